@@ -1,0 +1,16 @@
+/** The fields that we read of a model's `config.json`. */
+export interface BertConfig {
+  model_type: string;
+  hidden_act: string;
+  position_embedding_type?: string;
+  num_hidden_layers: number;
+  num_attention_heads: number;
+  max_position_embeddings?: number;
+  layer_norm_eps?: number;
+}
+
+/** Of the matrix products. `int8` is about twice as fast. */
+export type Precision = "int8" | "float32";
+
+/** The outputs of a graph that we build. Exported graphs give the last by the same name. */
+export const OUTPUTS = { last: "last_hidden_state", middle: "middle_hidden_state" } as const;

@@ -1,0 +1,32 @@
+/** Where a piece of input came from. */
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+export function describePlace({ file, line }: Place): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/** A file, document or option that cannot be used as it is. */
+export class InputError extends Error {
+  override name = "InputError";
+
+  constructor(reason: string, place?: Place) {
+    super(place ? `${describePlace(place)}: ${reason}` : reason);
+  }
+}
+
+/** A knowledge base that is missing, damaged, of a newer format, or cannot be written. */
+export class KbError extends Error {
+  override name = "KbError";
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Partial<Error> | undefined)?.message ?? String(error);
+}
+
+/** The code of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,69 @@
+import { createReadStream, type Stats, statSync } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { codeOf, InputError, messageOf } from "../errors.ts";
+import { bunzip2 } from "./bzip2.ts";
+
+export type Bytes = AsyncIterable<Buffer>;
+
+/** The file name that stands for standard input. */
+export const STDIN = "-";
+
+export function displayName(path: string): string {
+  return path === STDIN ? "(standard input)" : path;
+}
+
+export function statInput(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw new InputError(codeOf(error) === "ENOENT" ? "no such file" : messageOf(error), { file: path });
+  }
+}
+
+/** The extension under any compression suffix, in lower case: `a.JSONL.gz` gives `jsonl`. */
+export function extensionOf(path: string): string | undefined {
+  return /\.(\w+)$/.exec(path.toLowerCase().replace(/\.(gz|bz2)$/, ""))?.[1];
+}
+
+/** Reads until `isEnough` or the end, and gives what it read beside the whole, unconsumed stream. */
+export async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<[Buffer, Bytes]> {
+  const rest = bytes[Symbol.asyncIterator]();
+  let head: Buffer = Buffer.alloc(0);
+  while (!isEnough(head)) {
+    const next = await rest.next();
+    if (next.done) break;
+    head = Buffer.concat([head, next.value]);
+  }
+  async function* whole(): Bytes {
+    try {
+      yield head;
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return [head, whole()];
+}
+
+/** Streams a file or standard input, decompressed. `onRead` hears of the bytes taken from the file itself. */
+export async function* readBytes(path: string, onRead?: (count: number) => void): Bytes {
+  async function* stored(): Bytes {
+    const stream: Bytes = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
+    for await (const chunk of stream) {
+      onRead?.(chunk.length);
+      yield chunk;
+    }
+  }
+  try {
+    const [head, bytes] = await peek(stored(), (read) => read.length >= 10 || read.includes("\n"));
+    const magic = head.toString("latin1", 0, 10);
+    if (magic.startsWith("\x1f\x8b")) yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {});
+    else if (/^BZh[1-9]1AY&SY/.test(magic)) yield* bunzip2(bytes);
+    else yield* bytes;
+  } catch (error) {
+    const reason = messageOf(error);
+    const isCutShort = /unexpected end|ends unexpectedly/i.test(reason);
+    throw new InputError(isCutShort ? "the file is cut short" : reason, { file: displayName(path) });
+  }
+}

@@ -1,0 +1,63 @@
+import { InputError, messageOf, type Place } from "../errors.ts";
+import type { Bytes } from "./bytes.ts";
+
+export const MAX_LINE_BYTES = 64 << 20;
+export const NOT_UTF8 = "not UTF-8 text; save the file as UTF-8";
+
+const NEWLINE = 0x0a;
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export interface Line {
+  /** Null for a line over the limit, which is never held in memory. */
+  bytes: Buffer | null;
+  place: Place;
+}
+
+/** Splits a stream into lines, and yields those of each chunk together. */
+export async function* readLines(bytes: Bytes, file: string): AsyncIterable<Line[]> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  let line = 0;
+  const add = (piece: Buffer): void => {
+    size += piece.length;
+    if (size <= MAX_LINE_BYTES) pieces.push(piece);
+  };
+  const finish = (): Line => {
+    const whole = size > MAX_LINE_BYTES ? null : pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
+    pieces = [];
+    size = 0;
+    return { bytes: whole, place: { file, line: ++line } };
+  };
+  for await (const chunk of bytes) {
+    const lines: Line[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      add(chunk.subarray(start, end));
+      lines.push(finish());
+      start = end + 1;
+    }
+    if (start < chunk.length) add(chunk.subarray(start));
+    yield lines;
+  }
+  if (size > 0) yield [finish()];
+}
+
+export function decodeText(bytes: Buffer, place: Place): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new InputError(NOT_UTF8, place);
+  }
+}
+
+/** The JSON value on a line, or undefined for a blank line. */
+export function parseJsonLine({ bytes, place }: Line): unknown {
+  if (!bytes) throw new InputError(`the line is over the limit of ${MAX_LINE_BYTES >> 20} MB`, place);
+  const text = decodeText(bytes, place).trim();
+  if (text === "") return undefined;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`expected one JSON object on each line (${messageOf(error)})`, place);
+  }
+}

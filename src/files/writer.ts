@@ -1,0 +1,36 @@
+import { closeSync, openSync, writeFileSync } from "node:fs";
+
+const FLUSH_LENGTH = 1 << 18;
+
+/** Writes a JSON Lines file, in large blocking writes. */
+export class JsonLinesWriter {
+  readonly path: string;
+  #descriptor: number | undefined;
+  #pending = "";
+
+  constructor(path: string) {
+    this.path = path;
+    this.#descriptor = openSync(path, "w");
+  }
+
+  write(value: unknown): void {
+    this.#pending += `${JSON.stringify(value)}\n`;
+    if (this.#pending.length >= FLUSH_LENGTH) this.#flush();
+  }
+
+  close(): void {
+    if (this.#descriptor === undefined) return;
+    try {
+      this.#flush();
+    } finally {
+      closeSync(this.#descriptor);
+      this.#descriptor = undefined;
+    }
+  }
+
+  #flush(): void {
+    const pending = this.#pending;
+    this.#pending = "";
+    writeFileSync(this.#descriptor!, pending);
+  }
+}

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, closeSync, fsyncSync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { openStore, type Store } from "../store.ts";
+
+/** Writes the files of a base, and hashes all that it writes. */
+export class BaseWriter {
+  readonly #folder: string;
+  readonly #store: Store;
+  readonly #hash = createHash("sha256");
+
+  constructor(folder: string) {
+    mkdirSync(folder);
+    this.#folder = folder;
+    this.#store = openStore(folder, "write");
+  }
+
+  /** Adds entries to a table. Their keys ascend from its last, which lets LMDB fill its pages without searching. */
+  appendEntries(name: Exclude<keyof Store, "root">, entries: [key: Buffer, value: unknown][]): void {
+    const table = this.#store[name];
+    table.transactionSync(() => {
+      for (const [key, value] of entries) {
+        const json = JSON.stringify(value);
+        const isWritten: unknown = table.putSync(key, json, { append: true });
+        if (isWritten === false) throw new Error(`the keys of ${name} are out of order at ${key.toString("hex")}`);
+        this.#hash.update(key).update(json);
+      }
+    });
+  }
+
+  appendIntegers(file: string, integers: Uint32Array | Int32Array): void {
+    const bytes = new Uint8Array(integers.buffer, integers.byteOffset, integers.byteLength);
+    appendFileSync(join(this.#folder, file), bytes);
+    this.#hash.update(bytes);
+  }
+
+  close(): Promise<void> {
+    return this.#store.root.close();
+  }
+
+  /** Puts every file safely on disk, and gives the hash of the content. */
+  seal(): string {
+    for (const file of readdirSync(this.#folder)) {
+      const descriptor = openSync(join(this.#folder, file), "r+");
+      fsyncSync(descriptor);
+      closeSync(descriptor);
+    }
+    return this.#hash.digest("hex").slice(0, 16);
+  }
+}

@@ -1,0 +1,14 @@
+import type { Folding } from "../../text/fold.ts";
+import type { BaseWriter } from "./base-writer.ts";
+import type { OnProgress } from "./report.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** What the steps of one build share. */
+export interface Build {
+  workbench: Workbench;
+  base: BaseWriter;
+  folding: Folding;
+  /** A folder for working files. */
+  scratch: string;
+  onProgress: OnProgress;
+}

@@ -1,0 +1,40 @@
+import type { Place } from "../errors.ts";
+
+export interface Alias {
+  text: string;
+  /** How often this text is a link to the entity. */
+  count?: number | null;
+  /** How often this text appears, linked or not. */
+  occurrences?: number | null;
+}
+
+/** An entity as importers give it. Its name is an alias too. */
+export interface Entity {
+  id: string;
+  name: string;
+  description?: string | null;
+  aliases?: (string | Alias)[] | null;
+  /** Paths in the type tree, such as `/location/city`. */
+  types?: string[] | null;
+  /** The ids of the entities that it links to. */
+  links?: string[] | null;
+  /** Any measure of prominence. Without it, the number of in-links stands in. */
+  popularity?: number | null;
+  url?: string | null;
+}
+
+/** A link in running text. Its anchor becomes an alias of its target. */
+export interface Hyperlink {
+  target: string;
+  anchor: string;
+}
+
+/** What every importer yields, whatever its format. A later record replaces an earlier one of the same id. */
+export type KbRecord = { place?: Place } & (
+  | { kind: "entity"; entity: Entity }
+  /** An entity with its own text, in which the occurrences of every alias are counted. */
+  | { kind: "article"; entity: Entity; hyperlinks: Hyperlink[]; text: string }
+  | { kind: "redirect"; id: string; name: string; target: string }
+  /** No entity, but a name that all its targets share. */
+  | { kind: "disambiguation"; id: string; name: string; targets: string[] }
+);

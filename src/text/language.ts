@@ -1,0 +1,34 @@
+import { InputError } from "../errors.ts";
+
+// Chinese, and the Sinitic languages that have a Wikipedia in Han script.
+const CHINESE = new Set(["zh", "gan", "wuu", "yue", "lzh", "cmn"]);
+
+const SCRIPTS: [language: string, letters: RegExp][] = [
+  ["en", /\p{Script=Latin}+/gu],
+  ["zh", /\p{Script=Han}/gu],
+  ["ja", /[\p{Script=Hiragana}\p{Script=Katakana}]/gu],
+  ["ko", /\p{Script=Hangul}/gu],
+  ["und", /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]+/gu],
+];
+
+/** The language of a tag, without region or script: `zh-Hant` gives `zh`. */
+export function primaryLanguage(tag: string): string {
+  const language = /^([a-z]{2,3})(?:[-_]|$)/.exec(tag.toLowerCase())?.[1];
+  if (!language) throw new InputError(`expected a language code such as en or zh, found "${tag}"`);
+  return language;
+}
+
+export function isChinese(language: string): boolean {
+  return CHINESE.has(language);
+}
+
+/** Guesses a language from the script of some names. `und` stands for a script that names none. */
+export function guessLanguage(names: string[]): string {
+  const text = names.join(" ");
+  const [en, zh, ja, ko, und] = SCRIPTS.map(([, letters]) => text.match(letters)?.length ?? 0);
+  if (en >= Math.max(zh + ja, ko, und)) return "en";
+  if (und > Math.max(zh + ja, ko)) return "und";
+  if (ko > zh + ja) return "ko";
+  // Japanese names are mostly kanji, so a modest share of kana settles it.
+  return ja * 10 > zh ? "ja" : "zh";
+}
