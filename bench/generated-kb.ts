@@ -20,7 +20,8 @@ const LENGTH_SIGMA = 0.9;
 // Half of a page's links stay within its topic, which makes paths longer than in a purely random graph.
 const TOPIC_SIZE = 500;
 const TOPIC_SHARE = 0.5;
-const SYLLABLES = "ba be bo da di do fa fi ga gu ka ke ko la li lu ma me mi na no pa pe ra ri ro sa su ta to va zi".split(" ");
+const SYLLABLES =
+  "ba be bo da di do fa fi ga gu ka ke ko la li lu ma me mi na no pa pe ra ri ro sa su ta to va zi".split(" ");
 
 function word(number: number): string {
   let text = "";

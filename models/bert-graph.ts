@@ -15,18 +15,25 @@ function check({ model_type, hidden_act, position_embedding_type = "absolute" }:
     ["position embedding", "absolute", position_embedding_type],
   ];
   for (const [setting, expected, found] of settings) {
-    if (found !== expected) throw new ModelError(`the encoder's ${setting} is ${found}; expected ${expected}, or a model with an ONNX file`);
+    if (found !== expected)
+      throw new ModelError(`the encoder's ${setting} is ${found}; expected ${expected}, or a model with an ONNX file`);
   }
 }
 
 /** Multiplies by a PyTorch linear layer's weight, which is [out, in]; ONNX wants [in, out]. */
-function product(graph: OnnxGraph, input: string, { shape: [outs, ins], values }: Weight, precision: Precision): string {
+function product(
+  graph: OnnxGraph,
+  input: string,
+  { shape: [outs, ins], values }: Weight,
+  precision: Precision,
+): string {
   const matrix = precision === "int8" ? new Int8Array(values.length) : new Float32Array(values.length);
   const scales = new Float32Array(outs);
   for (let out = 0; out < outs; out++) {
     const row = values.subarray(out * ins, (out + 1) * ins);
     scales[out] = row.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / MAX_QUANTUM || 1;
-    for (let i = 0; i < ins; i++) matrix[i * outs + out] = precision === "int8" ? Math.round(row[i] / scales[out]) : row[i];
+    for (let i = 0; i < ins; i++)
+      matrix[i * outs + out] = precision === "int8" ? Math.round(row[i] / scales[out]) : row[i];
   }
   const weight = graph.constant(matrix, [ins, outs]);
   if (precision === "float32") return graph.node("MatMul", [input, weight]);
@@ -34,7 +41,12 @@ function product(graph: OnnxGraph, input: string, { shape: [outs, ins], values }
 }
 
 /** The ONNX graph of a BERT encoder's first `layers` layers, on onnxruntime's fused operators. One sequence a call. */
-export function buildBertGraph(config: BertConfig, weights: Safetensors, layers: number, precision: Precision): Uint8Array {
+export function buildBertGraph(
+  config: BertConfig,
+  weights: Safetensors,
+  layers: number,
+  precision: Precision,
+): Uint8Array {
   check(config);
   const graph = new OnnxGraph();
   const read = (name: string): Weight => {
@@ -49,12 +61,19 @@ export function buildBertGraph(config: BertConfig, weights: Safetensors, layers:
   const norm = (name: string): string[] => [constant(`${name}.LayerNorm.weight`), constant(`${name}.LayerNorm.bias`)];
   const normOptions = { domain: MICROSOFT, floats: { epsilon: config.layer_norm_eps ?? 1e-12 } };
   const projectAndAdd = (input: string, residual: string, name: string): string =>
-    graph.node("SkipLayerNormalization", [linear(input, `${name}.dense`), residual, ...norm(name), constant(`${name}.dense.bias`)], normOptions);
+    graph.node(
+      "SkipLayerNormalization",
+      [linear(input, `${name}.dense`), residual, ...norm(name), constant(`${name}.dense.bias`)],
+      normOptions,
+    );
 
   const tables = ["word", "position", "token_type"].map((table) => constant(`embeddings.${table}_embeddings.weight`));
   const inputs = [graph.input("input_ids"), graph.input("token_type_ids")];
   // [1, tokens, hidden], here and after each layer
-  let hidden = graph.node("EmbedLayerNormalization", [...inputs, ...tables, ...norm("embeddings")], { ...normOptions, outputCount: 2 });
+  let hidden = graph.node("EmbedLayerNormalization", [...inputs, ...tables, ...norm("embeddings")], {
+    ...normOptions,
+    outputCount: 2,
+  });
   for (let layer = 0; layer < layers; layer++) {
     const name = `encoder.layer.${layer}`;
     const projections = ["query", "key", "value"].map((part) => `${name}.attention.self.${part}`);

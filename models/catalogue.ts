@@ -24,5 +24,7 @@ export function chooseEncoder(choice: string | undefined, language: string): str
   if (choice.toLowerCase() === "none") return null;
   if (existsSync(join(choice, "config.json"))) return resolve(choice);
   if (HUB_NAME.test(choice) && !existsSync(choice)) return choice;
-  throw new ModelError(`expected as encoder "none", a hub name such as ${ENGLISH}, or a folder with config.json; found "${choice}"`);
+  throw new ModelError(
+    `expected as encoder "none", a hub name such as ${ENGLISH}, or a folder with config.json; found "${choice}"`,
+  );
 }

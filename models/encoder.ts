@@ -50,7 +50,10 @@ export class Encoder {
     const files = await locateModel(model, onDownload);
     const config = readModelJson<BertConfig>(files.folder, "config.json")!;
     const layers = Math.min(config.num_hidden_layers, layerLimit(model));
-    const graphKey = createHash("sha256").update(JSON.stringify([CONTRACT, files.hash, layers, precision])).digest("hex").slice(0, 16);
+    const graphKey = createHash("sha256")
+      .update(JSON.stringify([CONTRACT, files.hash, layers, precision]))
+      .digest("hex")
+      .slice(0, 16);
     const graphPath = files.weights.endsWith(".onnx")
       ? files.weights
       : await ensureFile(cachePath("graphs", `${graphKey}.onnx`), async (temporary) => {

@@ -35,7 +35,12 @@ export async function listHubFiles(model: string): Promise<HubFile[]> {
   const files: HubFile[] = [];
   try {
     const fetcher = request as unknown as typeof globalThis.fetch;
-    for await (const { path, size, lfs } of listFiles({ repo: model, recursive: true, hubUrl: endpoint(), fetch: fetcher })) {
+    for await (const { path, size, lfs } of listFiles({
+      repo: model,
+      recursive: true,
+      hubUrl: endpoint(),
+      fetch: fetcher,
+    })) {
       files.push({ path, size, sha256: lfs?.oid });
     }
   } catch (error) {
@@ -45,7 +50,12 @@ export async function listHubFiles(model: string): Promise<HubFile[]> {
 }
 
 /** Downloads one file, and checks it against the hub's listing. */
-export async function downloadHubFile(model: string, file: HubFile, destination: string, onBytes: (total: number) => void): Promise<void> {
+export async function downloadHubFile(
+  model: string,
+  file: HubFile,
+  destination: string,
+  onBytes: (total: number) => void,
+): Promise<void> {
   const hash = createHash("sha256");
   let received = 0;
   async function* measured(body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {

@@ -41,7 +41,11 @@ export class OnnxGraph {
   }
 
   /** Adds an operator, and gives its first output. */
-  node(opType: string, input: string[], { domain, integers = {}, floats = {}, outputCount = 1 }: NodeOptions = {}): string {
+  node(
+    opType: string,
+    input: string[],
+    { domain, integers = {}, floats = {}, outputCount = 1 }: NodeOptions = {},
+  ): string {
     const output = Array.from({ length: outputCount }, () => this.#newName());
     const attribute = [
       ...Object.entries(integers).map(([name, i]) => ({ name, i, type: AttributeType.INT })),

@@ -18,7 +18,10 @@ async function importRuntime(): Promise<Runtime> {
     return { ort: (await import(NATIVE_RUNTIME)) as typeof Ort, name: "native" };
   } catch {
     if (isMainThread) {
-      process.emitWarning(`the encoder runs three times as fast after "npm install --ignore-scripts ${NATIVE_RUNTIME}"`, "sixhop");
+      process.emitWarning(
+        `the encoder runs three times as fast after "npm install --ignore-scripts ${NATIVE_RUNTIME}"`,
+        "sixhop",
+      );
     }
     const ort = await import("onnxruntime-web");
     ort.env.wasm.numThreads = 1;
@@ -46,7 +49,10 @@ export class Session {
     const { InferenceSession } = loaded.ort;
     const options = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 } as const;
     try {
-      const session = loaded.name === "native" ? InferenceSession.create(path, options) : InferenceSession.create(await readFile(path), options);
+      const session =
+        loaded.name === "native"
+          ? InferenceSession.create(path, options)
+          : InferenceSession.create(await readFile(path), options);
       return new Session(loaded, await session);
     } catch (error) {
       throw new ModelError(`cannot load ${path}: ${(error as Error).message}`);
@@ -58,7 +64,8 @@ export class Session {
     const { Tensor } = this.#runtime.ort;
     const feeds = this.#session.inputMetadata.map((input): [string, Ort.Tensor] => {
       const values = input.name === "input_ids" ? ids : ids.map(() => (input.name === "attention_mask" ? 1 : 0));
-      const data = input.isTensor && input.type === "int32" ? Int32Array.from(values) : BigInt64Array.from(values, BigInt);
+      const data =
+        input.isTensor && input.type === "int32" ? Int32Array.from(values) : BigInt64Array.from(values, BigInt);
       return [input.name, new Tensor(data, [1, ids.length])];
     });
     const outputs = await this.#session.run(Object.fromEntries(feeds));

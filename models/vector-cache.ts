@@ -19,7 +19,12 @@ export class VectorCache {
    * The vector of `prepare(text)`, where `purpose` names that preparation, which a hit then skips.
    * A new vector is rounded as stored before its first use, so results do not depend on the cache's state.
    */
-  async embed(text: string, maxTokens: number, purpose = "", prepare = (same: string): string => same): Promise<Float32Array> {
+  async embed(
+    text: string,
+    maxTokens: number,
+    purpose = "",
+    prepare = (same: string): string => same,
+  ): Promise<Float32Array> {
     const key = createHash("sha256").update(`${maxTokens}\0${purpose}\0${text}`).digest().subarray(0, 16);
     let bytes = this.#unsaved.get(key.toString("hex")) ?? this.#store.getBinary(key);
     if (!bytes) {

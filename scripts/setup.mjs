@@ -7,5 +7,6 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
 
 // Every native module ships prebuilt. onnxruntime-node's script would fetch CUDA libraries, which sixhop never uses.
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) run("npm ci --ignore-scripts --include=dev");
+if (modified("node_modules/.package-lock.json") < modified("package-lock.json"))
+  run("npm ci --ignore-scripts --include=dev");
 run("npm run --silent build");

@@ -11,9 +11,11 @@ export function describePlace({ file, line }: Place): string {
 /** A file, document or option that cannot be used as it is. */
 export class InputError extends Error {
   override name = "InputError";
+  readonly place: Place | undefined;
 
   constructor(reason: string, place?: Place) {
     super(place ? `${describePlace(place)}: ${reason}` : reason);
+    this.place = place;
   }
 }
 

@@ -1,13 +1,22 @@
 import { createReadStream, type Stats, statSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { codeOf, InputError, messageOf } from "../errors.ts";
+import { codeOf, InputError, messageOf, type Place } from "../errors.ts";
 import { bunzip2 } from "./bzip2.ts";
 
 export type Bytes = AsyncIterable<Buffer>;
 
 /** The file name that stands for standard input. */
 export const STDIN = "-";
+
+const MAX_PEEK_BYTES = 1 << 16;
+
+/** A file that ends before its format says it should, as an interrupted download does. */
+export class CutShortError extends InputError {
+  constructor(place: Place) {
+    super("the file is cut short", place);
+  }
+}
 
 export function displayName(path: string): string {
   return path === STDIN ? "(standard input)" : path;
@@ -27,7 +36,7 @@ export function extensionOf(path: string): string | undefined {
 }
 
 /** Reads until `isEnough` or the end, and gives what it read beside the whole, unconsumed stream. */
-export async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<[Buffer, Bytes]> {
+async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<[Buffer, Bytes]> {
   const rest = bytes[Symbol.asyncIterator]();
   let head: Buffer = Buffer.alloc(0);
   while (!isEnough(head)) {
@@ -46,6 +55,17 @@ export async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): P
   return [head, whole()];
 }
 
+/** The first characters of a stream past any BOM and blank space, as Latin-1, beside the whole stream. */
+export async function peekText(bytes: Bytes, length: number): Promise<[string, Bytes]> {
+  const textOf = (head: Buffer): string =>
+    head
+      .toString("latin1")
+      .replace(/^\xef\xbb\xbf/, "")
+      .trimStart();
+  const [head, whole] = await peek(bytes, (read) => textOf(read).length >= length || read.length > MAX_PEEK_BYTES);
+  return [textOf(head).slice(0, MAX_PEEK_BYTES), whole];
+}
+
 /** Streams a file or standard input, decompressed. `onRead` hears of the bytes taken from the file itself. */
 export async function* readBytes(path: string, onRead?: (count: number) => void): Bytes {
   async function* stored(): Bytes {
@@ -58,12 +78,13 @@ export async function* readBytes(path: string, onRead?: (count: number) => void)
   try {
     const [head, bytes] = await peek(stored(), (read) => read.length >= 10 || read.includes("\n"));
     const magic = head.toString("latin1", 0, 10);
-    if (magic.startsWith("\x1f\x8b")) yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {});
+    if (magic.startsWith("\x1f\x8b"))
+      yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {});
     else if (/^BZh[1-9]1AY&SY/.test(magic)) yield* bunzip2(bytes);
     else yield* bytes;
   } catch (error) {
     const reason = messageOf(error);
-    const isCutShort = /unexpected end|ends unexpectedly/i.test(reason);
-    throw new InputError(isCutShort ? "the file is cut short" : reason, { file: displayName(path) });
+    const place = { file: displayName(path) };
+    throw /unexpected end|ends unexpectedly/i.test(reason) ? new CutShortError(place) : new InputError(reason, place);
   }
 }

@@ -1,5 +1,6 @@
 import { InputError, messageOf, type Place } from "../errors.ts";
 import type { Bytes } from "./bytes.ts";
+import { parseJson } from "./json.ts";
 
 export const MAX_LINE_BYTES = 64 << 20;
 export const NOT_UTF8 = "not UTF-8 text; save the file as UTF-8";
@@ -56,7 +57,7 @@ export function parseJsonLine({ bytes, place }: Line): unknown {
   const text = decodeText(bytes, place).trim();
   if (text === "") return undefined;
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
     throw new InputError(`expected one JSON object on each line (${messageOf(error)})`, place);
   }

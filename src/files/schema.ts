@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError, type Place } from "../errors.ts";
 
 /** Ids are strings, but exports from databases often hold them as whole numbers. */
-export const idSchema = z.union([z.string().min(1), z.int().transform(String)], {
+export const idSchema = z.union([z.string().min(1), z.int().transform(String), z.bigint().transform(String)], {
   error: "expected an id: a string that is not empty, or a whole number",
 });
 

@@ -61,7 +61,8 @@ export class Balls {
     let edges = 0;
     for (let i = this.frontierStart[ball]; i < this.frontierEnd[ball]; i++) {
       const node = this.frontiers[i];
-      for (let edge = offsets[node], end = offsets[node + 1]; edge < end; edge++) edges += this.#enter(targets[edge], ball);
+      for (let edge = offsets[node], end = offsets[node + 1]; edge < end; edge++)
+        edges += this.#enter(targets[edge], ball);
     }
     this.frontierStart[ball] = start;
     this.frontierEnd[ball] = this.#frontiersUsed;

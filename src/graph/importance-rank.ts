@@ -1,4 +1,5 @@
-const DAMPING = 0.85;
+/** λ */
+export const DAMPING = 0.85;
 const TOLERANCE = 1e-6;
 
 /**

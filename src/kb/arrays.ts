@@ -17,7 +17,10 @@ function readShared(path: string): SharedArrayBuffer {
   try {
     const buffer = new SharedArrayBuffer(fstatSync(descriptor).size);
     for (let position = 0; position < buffer.byteLength; ) {
-      position += readSync(descriptor, new Uint8Array(buffer, position, Math.min(READ_BYTES, buffer.byteLength - position)));
+      position += readSync(
+        descriptor,
+        new Uint8Array(buffer, position, Math.min(READ_BYTES, buffer.byteLength - position)),
+      );
     }
     return buffer;
   } finally {

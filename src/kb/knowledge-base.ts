@@ -8,7 +8,16 @@ import { PhraseTable } from "../text/phrase-table.ts";
 import { readGraph, readPhraseSlots } from "./arrays.ts";
 import { lease } from "./leases.ts";
 import { basePath, type Manifest, readManifest } from "./manifest.ts";
-import { type EntityRow, entityKey, isStorable, ORIGIN, openStore, type SpellingRow, type Store, type Table } from "./store.ts";
+import {
+  type EntityRow,
+  entityKey,
+  isStorable,
+  ORIGIN,
+  openStore,
+  type SpellingRow,
+  type Store,
+  type Table,
+} from "./store.ts";
 
 const CACHE_SIZE = 50_000;
 

@@ -40,11 +40,14 @@ export function findManifest(directory: string): Manifest | undefined {
     manifest = JSON.parse(readFileSync(path, "utf8")) as Manifest | null;
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
-    if (codeOf(error) === "ENOTDIR") throw new KbError(`${directory} is a file; expected a KB directory, as "sixhop import" makes`);
+    if (codeOf(error) === "ENOTDIR")
+      throw new KbError(`${directory} is a file; expected a KB directory, as "sixhop import" makes`);
     throw new KbError(`cannot read ${path}: ${messageOf(error)}`);
   }
   if (typeof manifest?.format === "number" && manifest.format > KB_FORMAT) {
-    throw new KbError(`${directory} has KB format ${manifest.format}, and this sixhop reads up to ${KB_FORMAT}; upgrade sixhop`);
+    throw new KbError(
+      `${directory} has KB format ${manifest.format}, and this sixhop reads up to ${KB_FORMAT}; upgrade sixhop`,
+    );
   }
   if (manifest?.format !== KB_FORMAT || !/^[0-9a-f]+$/.test(manifest.base)) {
     throw new KbError(`${path} is not the manifest of a sixhop KB`);

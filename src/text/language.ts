@@ -1,5 +1,3 @@
-import { InputError } from "../errors.ts";
-
 // Chinese, and the Sinitic languages that have a Wikipedia in Han script.
 const CHINESE = new Set(["zh", "gan", "wuu", "yue", "lzh", "cmn"]);
 
@@ -11,11 +9,9 @@ const SCRIPTS: [language: string, letters: RegExp][] = [
   ["und", /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]+/gu],
 ];
 
-/** The language of a tag, without region or script: `zh-Hant` gives `zh`. */
-export function primaryLanguage(tag: string): string {
-  const language = /^([a-z]{2,3})(?:[-_]|$)/.exec(tag.toLowerCase())?.[1];
-  if (!language) throw new InputError(`expected a language code such as en or zh, found "${tag}"`);
-  return language;
+/** The language of a tag, without region or script: `zh-Hant` gives `zh`. Undefined for what is no tag. */
+export function languageOfTag(tag: string): string | undefined {
+  return /^([a-z]{2,3})(?:[-_]|$)/.exec(tag.toLowerCase())?.[1];
 }
 
 export function isChinese(language: string): boolean {

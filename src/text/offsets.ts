@@ -1,5 +1,15 @@
 const SURROGATE_PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
 
+/** A piece of a text. Its end is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export function byPosition(a: Span, b: Span): number {
+  return a.start - b.start || a.end - b.end;
+}
+
 /** How many of the ascending `values` are below `limit`. */
 export function countBelow(values: ArrayLike<number>, limit: number): number {
   let low = 0;

@@ -34,7 +34,11 @@ export class PhraseTable {
   }
 
   /** Follows the words from `first` on, reporting phrases or, without a listener, inserting. */
-  #walk({ text, starts, ends }: Words, first: number, onMatch?: (first: number, last: number, slot: number) => void): number {
+  #walk(
+    { text, starts, ends }: Words,
+    first: number,
+    onMatch?: (first: number, last: number, slot: number) => void,
+  ): number {
     const slots = this.slots;
     let place = 0x811c9dc5 | 0;
     let print = 0x2545f491;
@@ -48,7 +52,8 @@ export class PhraseTable {
       }
       const fingerprint = (print ^ (print >>> 13)) & ~FLAGS;
       slot = (Math.imul(place ^ (place >>> 16), 0x85ebca6b) >>> 1) % slots.length;
-      while (slots[slot] !== 0 && (slots[slot] & ~FLAGS) !== fingerprint) slot = slot + 1 === slots.length ? 0 : slot + 1;
+      while (slots[slot] !== 0 && (slots[slot] & ~FLAGS) !== fingerprint)
+        slot = slot + 1 === slots.length ? 0 : slot + 1;
       if (!onMatch) {
         slots[slot] |= fingerprint | (last === ends.length - 1 ? IS_PHRASE : IS_PREFIX);
         continue;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { chooseEncoder } from "../../../models/catalogue.ts";
 import { InputError } from "../../errors.ts";
 import { Folding } from "../../text/fold.ts";
-import { guessLanguage, isChinese, primaryLanguage } from "../../text/language.ts";
+import { guessLanguage, isChinese, languageOfTag } from "../../text/language.ts";
 import { KB_FORMAT } from "../manifest.ts";
 import type { KbRecord } from "../records.ts";
 import { BaseWriter } from "./base-writer.ts";
@@ -62,7 +62,10 @@ async function compile(staging: Staging, draft: Draft, language: string, options
 
     const encoder = chooseEncoder(options.encoder, isChinese(language) ? "zh" : language);
     const hash = base.seal();
-    const version = createHash("sha256").update(JSON.stringify([hash, language, encoder])).digest("hex").slice(0, 16);
+    const version = createHash("sha256")
+      .update(JSON.stringify([hash, language, encoder]))
+      .digest("hex")
+      .slice(0, 16);
     const counts = { entities, descriptions, aliases, links: inLinkOffsets[entities] };
     return {
       manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts },
@@ -77,9 +80,16 @@ async function compile(staging: Staging, draft: Draft, language: string, options
 }
 
 /** Builds a KB directory, or a new version of one. If it fails or is killed, the previous version stays whole. */
-export async function buildKb(source: RecordSource, directory: string, options: BuildOptions = {}): Promise<ImportReport> {
+export async function buildKb(
+  source: RecordSource,
+  directory: string,
+  options: BuildOptions = {},
+): Promise<ImportReport> {
   // Wrong options are refused before the reading, which may take hours.
-  const chosenLanguage = options.language === undefined ? undefined : primaryLanguage(options.language);
+  const chosenLanguage = languageOfTag(options.language ?? "");
+  if (options.language !== undefined && !chosenLanguage) {
+    throw new InputError(`expected a language code such as en or zh, found "${options.language}"`);
+  }
   chooseEncoder(options.encoder, "en");
   const draft = new Draft(resolve(directory));
   try {

@@ -21,8 +21,11 @@ function sweep(directory: string): void {
 
 function checkDestination(directory: string): void {
   if (findManifest(directory) || !existsSync(directory)) return;
-  const stranger = readdirSync(directory).find((name) => name !== BASES_FOLDER && name !== LEASES_FOLDER && !name.startsWith("."));
-  if (stranger) throw new KbError(`${directory} holds other files, such as ${stranger}; give --kb a new or empty directory`);
+  const stranger = readdirSync(directory).find(
+    (name) => name !== BASES_FOLDER && name !== LEASES_FOLDER && !name.startsWith("."),
+  );
+  if (stranger)
+    throw new KbError(`${directory} holds other files, such as ${stranger}; give --kb a new or empty directory`);
 }
 
 /** A new version in the making. Until `publish`, readers of the directory see nothing of it. */

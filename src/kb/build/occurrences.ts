@@ -3,7 +3,10 @@ import { splitWords } from "../../text/words.ts";
 import type { Build } from "./build-context.ts";
 
 /** Counts how often each text of `alias_keys` appears in the articles, as spelled. Gives the function that tells. */
-export async function countOccurrences({ workbench, onProgress }: Build, wordCount: number): Promise<(text: string) => number | null> {
+export async function countOccurrences(
+  { workbench, onProgress }: Build,
+  wordCount: number,
+): Promise<(text: string) => number | null> {
   const table = PhraseTable.sizedFor(wordCount);
   for await (const rows of workbench.rows<[string]>("SELECT text FROM alias_keys")) {
     for (const [text] of rows) table.add(splitWords(text));

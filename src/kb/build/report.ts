@@ -9,6 +9,23 @@ export interface Omission {
   examples: string[];
 }
 
+/** Counts omissions by their reason. */
+export class Omissions {
+  readonly #byReason = new Map<string, Omission>();
+
+  add(reason: string, example: string): void {
+    const omission = this.#byReason.get(reason) ?? { reason, count: 0, examples: [] };
+    this.#byReason.set(reason, omission);
+    omission.count++;
+    if (omission.examples.length < MAX_EXAMPLES && !omission.examples.includes(example))
+      omission.examples.push(example);
+  }
+
+  list(): Omission[] {
+    return [...this.#byReason.values()];
+  }
+}
+
 export interface ImportReport {
   manifest: Manifest;
   redirects: number;

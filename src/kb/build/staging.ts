@@ -37,7 +37,11 @@ export class Staging {
 
   /** The files, for `Workbench.attach`. */
   get files(): { name: string; path: string; columns: string }[] {
-    return Object.entries(this.#files).map(([name, { path }]) => ({ name, path, columns: COLUMNS[name as StagedFile] }));
+    return Object.entries(this.#files).map(([name, { path }]) => ({
+      name,
+      path,
+      columns: COLUMNS[name as StagedFile],
+    }));
   }
 
   add(record: KbRecord): void {
@@ -84,7 +88,8 @@ export class Staging {
 
   #addAliasesAndLinks({ aliases, links }: Entity, checked: (text: string) => string): void {
     for (const alias of aliases ?? []) {
-      const { text, count, occurrences } = typeof alias === "string" ? { text: alias, count: 0, occurrences: null } : alias;
+      const { text, count, occurrences } =
+        typeof alias === "string" ? { text: alias, count: 0, occurrences: null } : alias;
       this.#files.aliases.write({ serial: this.#serial, text: checked(text), count, occurrences });
     }
     this.#addLinks(links ?? []);
@@ -97,7 +102,10 @@ export class Staging {
       hyperlinks.map(({ anchor }) => anchor),
     );
     for (let start = 0; start < text.length; start += MAX_FIELD_LENGTH) {
-      this.#files.texts.write({ serial: this.#serial, text: text.slice(start, start + MAX_FIELD_LENGTH).toWellFormed() });
+      this.#files.texts.write({
+        serial: this.#serial,
+        text: text.slice(start, start + MAX_FIELD_LENGTH).toWellFormed(),
+      });
     }
   }
 
@@ -106,7 +114,11 @@ export class Staging {
     const row = (texts: string[], start: number): string[] =>
       texts.slice(start, start + LINKS_A_ROW).map((text) => text.slice(0, MAX_KEY_BYTES + 1).toWellFormed());
     for (let start = 0; start < targets.length; start += LINKS_A_ROW) {
-      this.#files.links.write({ serial: this.#serial, targets: row(targets, start), anchors: anchors && row(anchors, start) });
+      this.#files.links.write({
+        serial: this.#serial,
+        targets: row(targets, start),
+        anchors: anchors && row(anchors, start),
+      });
     }
   }
 }

@@ -38,9 +38,7 @@ export class Workbench {
   }
 
   async run(sql: string): Promise<void> {
-    const t = performance.now();
     await this.#connection.run(sql);
-    if (process.env.TRACE) console.error(Math.round(performance.now() - t), sql.slice(0, 50).replace(/\s+/g, " "));
   }
 
   /** Makes a JSON Lines file readable as the view `staged_NAME`. */

@@ -7,7 +7,14 @@ import type { Build } from "./build-context.ts";
 import { countOccurrences } from "./occurrences.ts";
 import type { Omission } from "./report.ts";
 
-type StagedSense = [key: string, text: string, entity: number, count: number, occurrences: number | null, origin: number];
+type StagedSense = [
+  key: string,
+  text: string,
+  entity: number,
+  count: number,
+  occurrences: number | null,
+  origin: number,
+];
 
 const SENSES = `
   CREATE TEMP TABLE senses AS
@@ -55,7 +62,10 @@ async function* spellingsByKey({ workbench }: Build): AsyncIterable<[key: string
 }
 
 /** Writes the alias index, and the phrase table that finds its keys in text. */
-export async function writeAliases(build: Build, hasArticles: boolean): Promise<{ aliases: number; omission: Omission }> {
+export async function writeAliases(
+  build: Build,
+  hasArticles: boolean,
+): Promise<{ aliases: number; omission: Omission }> {
   const { workbench, base, folding, onProgress } = build;
   workbench.define("without_qualifier", withoutQualifier);
   workbench.define("match_key", (text) => folding.key(text));
@@ -66,7 +76,9 @@ export async function writeAliases(build: Build, hasArticles: boolean): Promise<
   );
   await workbench.run(`DELETE FROM alias_keys WHERE NOT (${IS_STORABLE})`);
 
-  const occurrencesOf = hasArticles ? await countOccurrences(build, await workbench.number(countWords("FROM alias_keys"))) : undefined;
+  const occurrencesOf = hasArticles
+    ? await countOccurrences(build, await workbench.number(countWords("FROM alias_keys")))
+    : undefined;
   const phrases = PhraseTable.sizedFor(await workbench.number(countWords("SELECT DISTINCT key FROM alias_keys")));
   const total = await workbench.number("SELECT count(*) FROM senses");
   let aliases = 0;
@@ -79,7 +91,10 @@ export async function writeAliases(build: Build, hasArticles: boolean): Promise<
         spelling[1] ??= occurrencesOf?.(text) ?? null;
       }
     }
-    base.appendEntries("aliases", keys.map(([key, spellings]) => [Buffer.from(key), spellings]));
+    base.appendEntries(
+      "aliases",
+      keys.map(([key, spellings]) => [Buffer.from(key), spellings]),
+    );
     onProgress({ stage: "writing aliases", fraction: aliases / total });
   }
   base.appendIntegers(PHRASES_FILE, phrases.slots);

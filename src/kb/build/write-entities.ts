@@ -5,7 +5,15 @@ import { entityText } from "../entity-text.ts";
 import { type EntityRow, entityKey, isStorable } from "../store.ts";
 import type { Build } from "./build-context.ts";
 
-type StagedEntity = [entity: number, id: string, name: string, description: string, types: string, popularity: number | null, url: string | null];
+type StagedEntity = [
+  entity: number,
+  id: string,
+  name: string,
+  description: string,
+  types: string,
+  popularity: number | null,
+  url: string | null,
+];
 
 const ENTITIES = `
   SELECT entity, id, name, coalesce(description, ''), coalesce(types, '[]'), popularity, url
@@ -20,7 +28,10 @@ const TERMS = `
 
 async function writeIndex({ workbench, base }: Build, table: "ids" | "terms", sql: string): Promise<void> {
   for await (const rows of workbench.rows<[string, number]>(sql)) {
-    base.appendEntries(table, rows.filter(([key]) => isStorable(key)).map(([key, value]) => [Buffer.from(key), value]));
+    base.appendEntries(
+      table,
+      rows.filter(([key]) => isStorable(key)).map(([key, value]) => [Buffer.from(key), value]),
+    );
   }
 }
 

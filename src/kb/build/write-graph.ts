@@ -11,7 +11,12 @@ const NUMBERED_EDGES = `
   DROP TABLE edges`;
 
 /** Streams one direction's sorted links into its file, and gives its offsets. */
-async function writeAdjacency(workbench: Workbench, base: BaseWriter, direction: keyof typeof GRAPH_FILES, nodeCount: number): Promise<Uint32Array> {
+async function writeAdjacency(
+  workbench: Workbench,
+  base: BaseWriter,
+  direction: keyof typeof GRAPH_FILES,
+  nodeCount: number,
+): Promise<Uint32Array> {
   const file = GRAPH_FILES[direction];
   const columns = direction === "forward" ? "source, target" : "target, source";
   const offsets = new Uint32Array(nodeCount + 1);

@@ -1,0 +1,69 @@
+import type { Document } from "../src/documents/document.ts";
+import { listFiles } from "../src/documents/read.ts";
+import { InputError } from "../src/errors.ts";
+import { Evaluation, type LinkError, type Scores } from "../src/evaluation/evaluation.ts";
+import { MAX_CANDIDATES } from "../src/linking/candidates.ts";
+import { type LinkingFlags, linkInput } from "./linking-run.ts";
+import { counted, printJson, wantsJson } from "./output.ts";
+import { table } from "./table.ts";
+
+export interface EvalFlags extends LinkingFlags {
+  errors: number;
+}
+
+const percent = (ratio: number | null): string => (ratio === null ? "-" : `${(ratio * 100).toFixed(1)}%`);
+
+function describeScores(scores: Scores): string {
+  return table([
+    ["documents", counted(scores.documents)],
+    ["mentions", `${counted(scores.mentions)}, of which ${counted(scores.linkedMentions)} linked`],
+    ["accuracy on linked mentions", percent(scores.accuracyLinked)],
+    ["accuracy on all mentions", percent(scores.accuracyAll)],
+    ["NIL precision, recall", [scores.nilPrecision, scores.nilRecall].map(percent).join(", ")],
+    ["candidate recall", percent(scores.candidateRecall)],
+    ["end-to-end precision, recall, F1", [scores.precision, scores.recall, scores.f1].map(percent).join(", ")],
+  ]);
+}
+
+function describeErrors(errors: LinkError[], limit: number): string {
+  const rows = errors
+    .slice(0, limit)
+    .map(({ document, start, end, text, kind, gold, predicted }) => [
+      typeof document === "string" || typeof document === "number" ? String(document) : "",
+      `${start}-${end}`,
+      text,
+      kind === "not in gold" ? "" : (gold ?? "NIL"),
+      kind === "not found" ? "" : (predicted ?? "NIL"),
+      kind,
+    ]);
+  const rest = errors.length > limit ? `\n… and ${counted(errors.length - limit)} more; see --errors and --json` : "";
+  return table([["document", "span", "mention", "gold", "predicted", "error"], ...rows]) + rest;
+}
+
+export async function evalCommand(paths: string[], flags: EvalFlags): Promise<void> {
+  const { profile, detect = false } = flags;
+  const prepare = (document: Document): Document => {
+    if (!document.mentions)
+      throw new InputError('expected "mentions" with gold labels; a document without any has "mentions": []');
+    return detect ? { text: document.text } : document;
+  };
+  const evaluation = new Evaluation();
+  let failed = 0;
+  for await (const result of linkInput(
+    flags,
+    { files: listFiles(paths), prepare },
+    { profile, topK: MAX_CANDIDATES },
+  )) {
+    if ("failure" in result) failed++;
+    else evaluation.add(result.document, result.linked, detect);
+  }
+
+  const scores = evaluation.scores();
+  if (scores.mentions === 0)
+    throw new InputError('no mention has a gold label: give each an "entity", which is null for NIL');
+  if (wantsJson(flags))
+    return printJson({ profile, detect, ...scores, failedDocuments: failed, errors: evaluation.errors });
+  console.log(describeScores(scores));
+  if (failed > 0) console.log(`\n${counted(failed)} documents could not be linked, and are not counted.`);
+  if (evaluation.errors.length > 0) console.log(`\n${describeErrors(evaluation.errors, flags.errors)}`);
+}

@@ -1,0 +1,77 @@
+import type { Document, FailedDocument, LinkedDocument } from "../src/documents/document.ts";
+import { type DocumentFormat, type Entry, failureOf, readDocuments } from "../src/documents/read.ts";
+import { STDIN, statInput } from "../src/files/bytes.ts";
+import { Linker } from "../src/linker.ts";
+import type { LinkOptions } from "../src/linking/options.ts";
+import type { Profile } from "../src/linking/profiles.ts";
+import { mapInOrder } from "../src/pool/in-order.ts";
+import { workOf } from "../src/pool/pool.ts";
+import { type KbFlags, warn } from "./output.ts";
+import { Progress } from "./progress.ts";
+
+export interface LinkingFlags extends KbFlags {
+  profile: Profile;
+  detect?: boolean;
+  threads?: number;
+}
+
+export interface LinkingInput {
+  texts?: string[];
+  files: string[];
+  format?: DocumentFormat;
+  /** Whether the caller prints each result on the terminal, where a progress bar would be in its way. */
+  printsResults?: boolean;
+  /** What to link in place of a document as it was read. */
+  prepare?: (document: Document) => Document;
+}
+
+export type Result = { document: Document; linked: LinkedDocument } | { failure: FailedDocument };
+
+/** Links the input in order, with progress. Each bad document is reported, and makes the exit status 1. */
+export async function* linkInput(
+  { kb, threads }: LinkingFlags,
+  input: LinkingInput,
+  options: LinkOptions,
+): AsyncIterable<Result> {
+  const { texts = [], files, format, prepare = (same) => same } = input;
+  const totalBytes = files.includes(STDIN) ? 0 : files.reduce((sum, file) => sum + statInput(file).size, 0);
+  const progress = new Progress();
+  const onDownload = (model: string, fraction: number): void => progress.update(`downloading ${model}`, fraction);
+  const linker = await Linker.open(kb, { threads, onDownload });
+  let [bytesRead, documentsRead, documentsDone] = [0, 0, 0];
+
+  async function* entries(): AsyncIterable<Entry> {
+    for (const text of texts) yield { place: { file: "--text" }, document: { text } };
+    yield* readDocuments(files, format, (count) => (bytesRead += count));
+  }
+  const link = async (entry: Entry): Promise<Result> => {
+    documentsRead++;
+    if ("failure" in entry) return entry;
+    try {
+      return { document: entry.document, linked: await linker.link(prepare(entry.document), options) };
+    } catch (error) {
+      return failureOf(error, entry.place, entry.document);
+    }
+  };
+
+  try {
+    for await (const result of mapInOrder(
+      entries(),
+      (entry) => workOf("document" in entry ? entry.document.text : ""),
+      link,
+    )) {
+      if ("failure" in result || input.printsResults) progress.clear();
+      if ("failure" in result) {
+        warn(result.failure.error);
+        process.exitCode = 1;
+      }
+      yield result;
+      documentsDone++;
+      const fraction = totalBytes > 0 ? (bytesRead / totalBytes) * (documentsDone / documentsRead) : undefined;
+      if (!input.printsResults) progress.update(`${documentsDone} documents`, fraction);
+    }
+  } finally {
+    progress.stop();
+    await linker.close();
+  }
+}

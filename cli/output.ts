@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { createWriteStream, statSync } from "node:fs";
+import type { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { InputError } from "../src/errors.ts";
+import { stringifyJson } from "../src/files/json.ts";
+
+export interface KbFlags {
+  kb: string;
+  json?: boolean;
+}
+
+/** Text that is safe on one line of a terminal: no line breaks, and no control sequences. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
+}
+
+export function wantsJson({ json }: KbFlags): boolean {
+  return json === true || !process.stdout.isTTY;
+}
+
+export function printJson(value: unknown): void {
+  console.log(stringifyJson(value));
+}
+
+export function warn(message: string): void {
+  console.error(`sixhop: ${oneLine(message)}`);
+}
+
+export const counted = (number: number): string => number.toLocaleString("en-US");
+
+/** Where `link` writes: standard output, or a file that is not touched until there is something to put in it. */
+export class Output {
+  readonly #path: string | undefined;
+  #stream: Writable | undefined;
+  #failure: Error | undefined;
+
+  constructor(path: string | undefined, inputs: string[]) {
+    const identity = (file: string): string | undefined => {
+      const stats = statSync(file, { throwIfNoEntry: false, bigint: true });
+      return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+    };
+    const output = path && identity(path);
+    if (output && inputs.some((input) => identity(input) === output)) {
+      throw new InputError("the output would overwrite this input; choose another file", { file: path });
+    }
+    this.#path = path;
+  }
+
+  /** Gives false once nobody reads any more. */
+  async write(text: string): Promise<boolean> {
+    const stream = this.#open();
+    if (this.#failure) return false;
+    // Results that arrive together leave in one system call.
+    if (!stream.writableCorked) {
+      stream.cork();
+      setImmediate(() => stream.uncork());
+    }
+    if (!stream.write(text)) await once(stream, "drain").catch(() => {});
+    return true;
+  }
+
+  async close(): Promise<void> {
+    if (this.#path !== undefined) await finished(this.#open().end());
+  }
+
+  #open(): Writable {
+    return (this.#stream ??= (this.#path === undefined ? process.stdout : createWriteStream(this.#path)).on(
+      "error",
+      (error: Error) => (this.#failure = error),
+    ));
+  }
+}

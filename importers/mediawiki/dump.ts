@@ -1,0 +1,128 @@
+import { SaxesParser, type SaxesTagPlain } from "saxes";
+import { InputError, type Place } from "../../src/errors.ts";
+import { type Bytes, CutShortError } from "../../src/files/bytes.ts";
+import { NOT_UTF8 } from "../../src/files/lines.ts";
+import type { Site } from "./site.ts";
+
+// MediaWiki's own limit for a page is 2 MB.
+const MAX_ELEMENT_BYTES = 64 << 20;
+
+export interface Page {
+  title: string;
+  /** Undefined in dumps from before 2012. */
+  namespace?: number;
+  /** The target as the dump's `<redirect>` names it. */
+  redirect?: string;
+  /** Of the newest revision. */
+  wikitext: string;
+  place: Place;
+}
+
+/** Turns the events of a MediaWiki export into pages, and its `<siteinfo>` into a `Site`. */
+class DumpParser {
+  readonly pages: Page[] = [];
+  isComplete = false;
+  readonly #xml = new SaxesParser();
+  readonly #file: string;
+  readonly #site: Site;
+  readonly #open: string[] = [];
+  #text = "";
+  #bytesInElement = 0;
+  #page: Page;
+  #revision = { timestamp: "", wikitext: "" };
+  #newestTimestamp = "";
+
+  constructor(file: string, site: Site) {
+    this.#file = file;
+    this.#site = site;
+    this.#page = { title: "", wikitext: "", place: this.place };
+    this.#xml.on("opentag", (tag) => this.#enter(tag));
+    this.#xml.on("closetag", (tag) => this.#leave(tag));
+    this.#xml.on("text", (text) => (this.#text += text));
+    this.#xml.on("cdata", (text) => (this.#text += text));
+    this.#xml.on("error", ({ message }) => {
+      throw new InputError(`malformed XML: ${message.replace(/^\d+:\d+: /, "")}`, this.place);
+    });
+  }
+
+  get place(): Place {
+    return { file: this.#file, line: this.#xml.line };
+  }
+
+  write(text: string, byteCount: number): void {
+    this.#bytesInElement += byteCount;
+    if (this.#bytesInElement > MAX_ELEMENT_BYTES) {
+      throw new InputError(`an element is over the limit of ${MAX_ELEMENT_BYTES >> 20} MB`, this.place);
+    }
+    this.#xml.write(text);
+  }
+
+  #enter({ name, attributes }: SaxesTagPlain): void {
+    if (this.#open.length === 0) {
+      if (name !== "mediawiki") throw new InputError(`expected a MediaWiki export, found <${name}>`, this.place);
+      this.#site.language = attributes["xml:lang"] ?? "";
+    }
+    this.#open.push(name);
+    this.#text = "";
+    this.#bytesInElement = 0;
+    if (name === "page") {
+      this.#page = { title: "", wikitext: "", place: this.place };
+      this.#newestTimestamp = "";
+    } else if (name === "revision") this.#revision = { timestamp: "", wikitext: "" };
+    else if (name === "redirect") this.#page.redirect = attributes.title;
+  }
+
+  #leave({ name, attributes }: SaxesTagPlain): void {
+    this.#open.pop();
+    this.isComplete = this.#open.length === 0;
+    const text = this.#text;
+    switch (`${this.#open.at(-1)}/${name}`) {
+      case "siteinfo/base":
+        this.#site.base = text;
+        break;
+      case "siteinfo/case":
+        this.#site.capitalisesTitles = text === "first-letter";
+        break;
+      case "namespaces/namespace":
+        this.#site.addNamespace(Number(attributes.key), text);
+        break;
+      case "page/title":
+        this.#page.title = text;
+        break;
+      case "page/ns":
+        this.#page.namespace = Number(text);
+        break;
+      case "revision/timestamp":
+        this.#revision.timestamp = text;
+        break;
+      case "revision/text":
+        this.#revision.wikitext = text;
+        break;
+      case "page/revision":
+        if (this.#revision.timestamp < this.#newestTimestamp) break;
+        this.#newestTimestamp = this.#revision.timestamp;
+        this.#page.wikitext = this.#revision.wikitext;
+        break;
+      case "mediawiki/page":
+        if (this.#page.title === "") throw new InputError("the page has no title", this.#page.place);
+        this.pages.push(this.#page);
+    }
+  }
+}
+
+/** Streams a dump's pages, those of each chunk together. `site` is filled before the first page. */
+export async function* readPages(bytes: Bytes, file: string, site: Site): AsyncIterable<Page[]> {
+  const parser = new DumpParser(file, site);
+  const utf8 = new TextDecoder("utf-8", { fatal: true });
+  for await (const chunk of bytes) {
+    let text: string;
+    try {
+      text = utf8.decode(chunk, { stream: true });
+    } catch {
+      throw new InputError(`from here on, ${NOT_UTF8}`, parser.place);
+    }
+    parser.write(text, chunk.length);
+    yield parser.pages.splice(0);
+  }
+  if (!parser.isComplete) throw new CutShortError(parser.place);
+}

@@ -1,0 +1,97 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describePlace, InputError, type Place } from "../errors.ts";
+import { type Bytes, displayName, extensionOf, peekText, readBytes, STDIN, statInput } from "../files/bytes.ts";
+import { decodeText, type Line, MAX_LINE_BYTES, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
+import { compareText } from "../text/names.ts";
+import { checkDocument } from "./check.ts";
+import type { Document, FailedDocument } from "./document.ts";
+
+export type DocumentFormat = "jsonl" | "text";
+
+const FORMATS = new Map<string | undefined, DocumentFormat>([
+  ["jsonl", "jsonl"],
+  ["ndjson", "jsonl"],
+  ["json", "jsonl"],
+  ["txt", "text"],
+  ["md", "text"],
+]);
+
+/** A document with where it came from, or why none could be read there. */
+export type Entry = { place: Place; document: Document } | { failure: FailedDocument };
+
+/** Turns bad input into the failure of that one document, with its place. Any other error is thrown on. */
+export function failureOf(error: unknown, place: Place | undefined, value?: unknown): { failure: FailedDocument } {
+  if (!(error instanceof InputError)) throw error;
+  const message = place && !error.place ? `${describePlace(place)}: ${error.message}` : error.message;
+  return { failure: { id: (value as Partial<Document> | null | undefined)?.id, error: message } };
+}
+
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith("."))
+    .sort((a, b) => compareText(a.name, b.name))
+    .flatMap((item) => (item.isDirectory() ? filesUnder(join(folder, item.name)) : join(folder, item.name)));
+}
+
+/** The files that some paths name, with folders opened. Throws at once if one is missing. */
+export function listFiles(paths: string[]): string[] {
+  return paths.flatMap((path) => {
+    if (path === STDIN || !statInput(path).isDirectory()) return path;
+    const files = filesUnder(path);
+    if (files.length === 0) throw new InputError("the folder holds no files", { file: path });
+    return files;
+  });
+}
+
+function entryOf(line: Line): Entry | undefined {
+  let value: unknown;
+  try {
+    value = parseJsonLine(line);
+    return value === undefined ? undefined : { place: line.place, document: checkDocument(value, "codePoints") };
+  } catch (error) {
+    return failureOf(error, line.place, value);
+  }
+}
+
+async function readWhole(bytes: Bytes, place: Place): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    size += chunk.length;
+    if (size > MAX_LINE_BYTES)
+      throw new InputError(`over the limit of ${MAX_LINE_BYTES >> 20} MB; split the document`, place);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks), place);
+}
+
+/** Streams the documents of some files. A text file is one document, with its path as its id. */
+export async function* readDocuments(
+  files: string[],
+  format?: DocumentFormat,
+  onRead?: (count: number) => void,
+): AsyncIterable<Entry> {
+  for (const path of files) {
+    const place = { file: displayName(path) };
+    const id = path === STDIN ? undefined : path;
+    try {
+      const [head, bytes] = await peekText(readBytes(path, onRead), 4);
+      if (head.includes("\0")) throw new InputError(NOT_UTF8, place);
+      if ((format ?? FORMATS.get(extensionOf(path)) ?? (/^\{\s*"/.test(head) ? "jsonl" : "text")) === "text") {
+        yield { place, document: { id, text: await readWhole(bytes, place) } };
+        continue;
+      }
+      if (head.startsWith("["))
+        throw new InputError("expected one JSON object on each line, found a JSON array", place);
+      for await (const lines of readLines(bytes, place.file)) {
+        for (const line of lines) {
+          const entry = entryOf(line);
+          if (entry) yield entry;
+        }
+      }
+    } catch (error) {
+      yield failureOf(error, place, { id });
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { withCodePoints } from "../documents/check.ts";
+import type { Document, LinkedDocument, LinkedMention } from "../documents/document.ts";
+import type { Span } from "../text/offsets.ts";
+
+const CONTEXT_LENGTH = 40;
+
+export type ErrorKind = "wrong entity" | "gold is no candidate" | "should be NIL" | "not found" | "not in gold";
+
+/** One disagreement with the gold labels. Its offsets count code points. */
+export interface LinkError {
+  document: unknown;
+  start: number;
+  end: number;
+  text: string;
+  kind: ErrorKind;
+  gold: string | null;
+  predicted: string | null;
+  context: string;
+}
+
+/** Each ratio is from 0 to 1, or null where nothing could be counted. */
+export interface Scores {
+  documents: number;
+  /** Mentions with a gold label, and those of them whose label is an entity. */
+  mentions: number;
+  linkedMentions: number;
+  accuracyLinked: number | null;
+  accuracyAll: number | null;
+  nilPrecision: number | null;
+  nilRecall: number | null;
+  candidateRecall: number | null;
+  /** End to end: a link is right if a gold link has the same span and entity. */
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+}
+
+const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
+const spanKey = ({ start, end }: Span): string => `${start}-${end}`;
+
+function kindOf(gold: string | null, predicted: LinkedMention | undefined, isCandidate: boolean): ErrorKind {
+  if (!predicted) return "not found";
+  if (gold === null) return "should be NIL";
+  return isCandidate ? "wrong entity" : "gold is no candidate";
+}
+
+/** Compares linked documents with their gold labels. The links need a `ranking` of all their candidates. */
+export class Evaluation {
+  readonly errors: LinkError[] = [];
+  readonly #tally = {
+    documents: 0,
+    goldLinks: 0,
+    goldNils: 0,
+    links: 0,
+    nils: 0,
+    rightLinks: 0,
+    rightNils: 0,
+    amongCandidates: 0,
+  };
+
+  /** `wereFound` says that the linked mentions were detected, and so match gold by span and not by position. */
+  add(gold: Document, linked: LinkedDocument, wereFound: boolean): void {
+    const tally = this.#tally;
+    const unmatched = new Map(wereFound ? linked.mentions.map((mention) => [spanKey(mention), mention]) : []);
+    const faults: Pick<LinkError, "start" | "end" | "kind" | "gold" | "predicted">[] = [];
+    tally.documents++;
+    for (const [i, { start, end, entity }] of (gold.mentions ?? []).entries()) {
+      const predicted = wereFound ? unmatched.get(spanKey({ start, end })) : linked.mentions[i];
+      unmatched.delete(spanKey({ start, end }));
+      // A mention without a label counts neither way.
+      if (entity === undefined) continue;
+      const answer = predicted?.entity ?? null;
+      const isCandidate = predicted?.ranking?.some((candidate) => candidate.entity === entity) ?? false;
+      tally[entity === null ? "goldNils" : "goldLinks"]++;
+      tally[answer === null ? "nils" : "links"]++;
+      if (isCandidate) tally.amongCandidates++;
+      if (answer === entity) tally[entity === null ? "rightNils" : "rightLinks"]++;
+      else faults.push({ start, end, kind: kindOf(entity, predicted, isCandidate), gold: entity, predicted: answer });
+    }
+    for (const { start, end, entity } of unmatched.values()) {
+      if (entity === null) continue;
+      tally.links++;
+      faults.push({ start, end, kind: "not in gold", gold: null, predicted: entity });
+    }
+    const { text } = gold;
+    const mentions = faults.map((fault): LinkError => {
+      const context = text.slice(Math.max(0, fault.start - CONTEXT_LENGTH), fault.end + CONTEXT_LENGTH);
+      return { document: gold.id, text: text.slice(fault.start, fault.end), ...fault, context: context.toWellFormed() };
+    });
+    for (const error of withCodePoints({ text, mentions }).mentions) this.errors.push(error);
+  }
+
+  scores(): Scores {
+    const { documents, goldLinks, goldNils, links, nils, rightLinks, rightNils, amongCandidates } = this.#tally;
+    return {
+      documents,
+      mentions: goldLinks + goldNils,
+      linkedMentions: goldLinks,
+      accuracyLinked: ratio(rightLinks, goldLinks),
+      accuracyAll: ratio(rightLinks + rightNils, goldLinks + goldNils),
+      nilPrecision: ratio(rightNils, nils),
+      nilRecall: ratio(rightNils, goldNils),
+      candidateRecall: ratio(amongCandidates, goldLinks),
+      precision: ratio(rightLinks, links),
+      recall: ratio(rightLinks, goldLinks),
+      f1: ratio(2 * rightLinks, links + goldLinks),
+    };
+  }
+}

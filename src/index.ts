@@ -1,0 +1,14 @@
+export { ModelError } from "../models/error.ts";
+export type {
+  Document,
+  FailedDocument,
+  LinkedDocument,
+  LinkedMention,
+  Mention,
+  RankedCandidate,
+  Support,
+} from "./documents/document.ts";
+export { InputError, KbError } from "./errors.ts";
+export { Linker, type LinkerOptions } from "./linker.ts";
+export type { LinkOptions } from "./linking/options.ts";
+export type { Profile } from "./linking/profiles.ts";

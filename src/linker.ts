@@ -1,0 +1,88 @@
+import { availableParallelism } from "node:os";
+import type { OnDownload } from "../models/model-files.ts";
+import { checkDocument } from "./documents/check.ts";
+import type { Document, FailedDocument, LinkedDocument } from "./documents/document.ts";
+import { failureOf } from "./documents/read.ts";
+import { InputError, KbError } from "./errors.ts";
+import { KnowledgeBase } from "./kb/knowledge-base.ts";
+import { checkOptions, type LinkOptions } from "./linking/options.ts";
+import { Pipeline } from "./linking/pipeline.ts";
+import { mapInOrder } from "./pool/in-order.ts";
+import { Pool, workOf } from "./pool/pool.ts";
+
+export interface LinkerOptions {
+  /** The most threads to link on. The default is one for each core; 1 keeps all work on the calling thread. */
+  threads?: number;
+  /** Hears how far the encoder's download is, the first time that it is needed. */
+  onDownload?: OnDownload;
+}
+
+/**
+ * Links the names in text to the entities of one KB.
+ *
+ * @example
+ * const linker = await Linker.open("kb");
+ * const { mentions } = await linker.link("Paris is big.");
+ * await linker.close();
+ */
+export class Linker {
+  readonly #kb: KnowledgeBase;
+  readonly #pipeline: Pipeline;
+  readonly #pool: Pool;
+  #closing: Promise<void> | undefined;
+
+  private constructor(kb: KnowledgeBase, threads: number, onDownload?: OnDownload) {
+    this.#kb = kb;
+    this.#pipeline = new Pipeline(kb, { onDownload });
+    this.#pool = new Pool(kb, this.#pipeline, threads);
+  }
+
+  /** Opens the current version of a KB directory, and stays on it. */
+  static async open(kb: string, { threads = availableParallelism(), onDownload }: LinkerOptions = {}): Promise<Linker> {
+    if (!Number.isInteger(threads) || threads < 1)
+      throw new InputError(`threads: expected a whole number from 1, found ${threads}`);
+    return new Linker(KnowledgeBase.open(kb), threads, onDownload);
+  }
+
+  /**
+   * Links one text or document. Calls made together are spread over the threads.
+   *
+   * @example
+   * await linker.link({ text: "Paris is big.", mentions: [{ start: 0, end: 5 }] }, { topK: 3 });
+   */
+  async link(input: string | Document, options: LinkOptions = {}): Promise<LinkedDocument> {
+    if (this.#closing) throw new KbError("this linker is closed");
+    const document = checkDocument(typeof input === "string" ? { text: input } : input, "indexes");
+    const { mentions } = await this.#pool.link(
+      { text: document.text, mentions: document.mentions },
+      checkOptions(options),
+    );
+    return { ...document, mentions };
+  }
+
+  /**
+   * Links a stream of any length, and yields the results in its order. A bad document gives `{ id, error }`.
+   *
+   * @example
+   * for await (const result of linker.linkAll(texts)) console.log(result);
+   */
+  async *linkAll(
+    inputs: Iterable<string | Document> | AsyncIterable<string | Document>,
+    options: LinkOptions = {},
+  ): AsyncIterable<LinkedDocument | FailedDocument> {
+    checkOptions(options);
+    yield* mapInOrder(
+      inputs,
+      (input) => workOf(typeof input === "string" ? input : String(input?.text)),
+      (input) => this.link(input, options).catch((error: unknown) => failureOf(error, undefined, input).failure),
+    );
+  }
+
+  /** Finishes the documents in hand, then frees the threads, the encoder and the KB. */
+  close(): Promise<void> {
+    return (this.#closing ??= this.#pool
+      .close()
+      .then(() => this.#pipeline.close())
+      .finally(() => this.#kb.close()));
+  }
+}

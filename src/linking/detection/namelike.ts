@@ -1,0 +1,63 @@
+import type { Spelling } from "../../kb/knowledge-base.ts";
+import { isBasicWord, isCalendarWord, isEverydayWord } from "../../text/english.ts";
+import { HAN } from "../../text/han.ts";
+import { trimToWords } from "../../text/words.ts";
+
+/** The least share of a text's appearances that must be links. */
+const MIN_LINK_PROBABILITY = 0.02;
+/** One editor's link on an everyday word makes it no name. */
+const MIN_EVERYDAY_LINKS = 2;
+
+const NUMBER = /^\d+(st|nd|rd|th|s)?$/;
+// Marks that end a clause or a sentence. A name crosses one only if an alias has it too.
+const BREAKS = /[^\p{L}\p{M}\p{N}\p{Cf}\s'’+#·・‐‑–_-]|\n\s*\n/gu;
+
+/** A text that folds to a match key. */
+export interface Sighting {
+  /** From its first word to its last, as written. */
+  text: string;
+  key: string;
+  spellings: Spelling[];
+}
+
+/** Whether a sighting is a name. `if capitals tell` leaves out a sentence's first word, and headlines. */
+export type Verdict = "yes" | "no" | "if capitals tell";
+
+function crossesBreak({ text, spellings }: Sighting): boolean {
+  const breaks = text.normalize("NFKC").match(BREAKS);
+  return (
+    breaks !== null &&
+    !spellings.some((spelling) => breaks.every((mark) => spelling.text.normalize("NFKC").includes(mark)))
+  );
+}
+
+const linksOf = (spellings: Spelling[]): number =>
+  spellings.flatMap(({ senses }) => senses).reduce((sum, { count }) => sum + count, 0);
+
+/** The share of some spellings' appearances that are links, or undefined if the KB never counted them. */
+function linkProbability(spellings: Spelling[]): number | undefined {
+  const counted = spellings.filter(({ occurrences }) => occurrences !== null);
+  if (counted.length === 0) return undefined;
+  // One link is granted, as a page names its subject without linking to it.
+  return (linksOf(counted) + 1) / (counted.reduce((sum, { occurrences }) => sum + occurrences!, 0) + 1);
+}
+
+const isOrdinary = (word: string): boolean => /^[a-z]{1,2}$/.test(word) || NUMBER.test(word) || isEverydayWord(word);
+
+/** Judges a sighting by the KB's counts where it has them, and else by how rare its words are and how they are written. */
+export function judge(sighting: Sighting): Verdict {
+  const { text, key, spellings } = sighting;
+  const words = key.split(" ");
+  if (words.every((word) => NUMBER.test(word) || isCalendarWord(word)) || crossesBreak(sighting)) return "no";
+  const exact = spellings.filter((spelling) => spelling.text === text || trimToWords(spelling.text) === text);
+  const exactProbability = linkProbability(exact);
+  if ((exactProbability ?? linkProbability(spellings) ?? 1) < MIN_LINK_PROBABILITY) return "no";
+  if (HAN.test(key) || !words.every(isOrdinary)) return "yes";
+
+  if (exactProbability !== undefined && linksOf(exact) >= MIN_EVERYDAY_LINKS) return "yes";
+  // An alias that somebody wrote in lower case, and that is no stray anchor, is meant to be found so.
+  if (text === text.toLowerCase()) return exact.length > 0 && linksOf(exact) === 0 ? "yes" : "no";
+  if (words.length > 1) return exact.length > 0 || /\P{L}\p{Lu}/u.test(text) ? "yes" : "no";
+  if (key.length === 1 || (exact.length === 0 && text !== text.toUpperCase())) return "no";
+  return isBasicWord(key) ? "if capitals tell" : "yes";
+}

@@ -1,0 +1,4 @@
+/** The named settings of the pipeline, the default first. */
+export const PROFILES = ["bsaed", "prior"] as const;
+
+export type Profile = (typeof PROFILES)[number];
