@@ -25,11 +25,9 @@ export async function importCommand(files: string[], flags: ImportFlags): Promis
   else console.log(describeKb(manifest));
   const pages =
     redirects + disambiguations > 0
-      ? `, ${counted(redirects)} redirects and ${counted(disambiguations)} disambiguation pages`
+      ? ` Redirects: ${counted(redirects)}. Disambiguation pages: ${counted(disambiguations)}.`
       : "";
-  console.error(
-    `Imported ${counted(manifest.counts.entities)} entities${pages} into ${flags.kb} in ${progress.seconds.toFixed(1)} s.`,
-  );
+  console.error(`Imported into ${flags.kb} in ${progress.seconds.toFixed(1)} s.${pages}`);
   for (const { reason, count, examples } of omissions) {
     console.error(oneLine(`Left out ${reason}: ${counted(count)}, such as ${examples.join("; ")}`));
   }

@@ -3,10 +3,10 @@ import { stringifyJson } from "../src/files/json.ts";
 import { oneLine } from "./output.ts";
 import { shortened, table } from "./table.ts";
 
-const label = (entity: string, name: string): string =>
-  entity.replaceAll("_", " ") === name ? entity : `${entity} (${name})`;
+/** A name is shown where its id does not say it already. */
+const extraName = (entity: string, name: string): string => (entity.replaceAll("_", " ") === name ? "" : name);
 
-function describeSignals({ signals = {} }: Partial<RankedCandidate> = {}): string {
+function describeSignals({ signals = {} }: RankedCandidate): string {
   return Object.entries(signals)
     .map(([name, value]) => `${name} ${value.toFixed(2)}`)
     .join("  ");
@@ -28,23 +28,21 @@ function supportRows({
   return [heading, ...paths].map((line) => ["", `  ${line}`]);
 }
 
-function mentionRows({ start, end, text, entity, name, score, ranking = [], support = [] }: LinkedMention): string[][] {
-  const [winner, ...runnersUp] = ranking;
+function candidateCells(candidate: RankedCandidate): string[] {
+  const { entity, name, score } = candidate;
   return [
-    [
-      `${start}-${end}`,
-      shortened(text, 40),
-      entity === null ? "NIL" : label(entity, name!),
-      entity === null ? "" : score.toFixed(2),
-      describeSignals(winner),
-    ],
-    ...runnersUp.map((other) => [
-      "",
-      "",
-      `  ${label(other.entity, other.name)}`,
-      other.score.toFixed(2),
-      describeSignals(other),
-    ]),
+    entity,
+    score.toFixed(2),
+    ...(candidate.signals ? [describeSignals(candidate)] : []),
+    extraName(entity, name),
+  ];
+}
+
+function mentionRows({ start, end, text, entity, name, score, ranking, support = [] }: LinkedMention): string[][] {
+  const [winner, ...runnersUp] = ranking ?? (entity === null ? [] : [{ entity, name: name!, score }]);
+  return [
+    [`${start}-${end}`, shortened(text, 40), ...(winner ? candidateCells(winner) : ["NIL"])],
+    ...runnersUp.map((other) => ["", "  or", ...candidateCells(other)]),
     ...support.flatMap(supportRows),
   ];
 }

@@ -44,7 +44,7 @@ command("import <files...>", "build a KB from JSON Lines entities or MediaWiki X
   .action(async (files: string[], flags: ImportFlags) => (await import("./import.ts")).importCommand(files, flags));
 
 linkingCommand("link [files...]", "link text files, folders, JSON Lines documents or standard input")
-  .option("--text <text>", "link this text; may be repeated", (text, texts: string[] = []) => [...texts, text])
+  .option("--text <text>", "link this text; may be repeated", (text, texts?: string[]) => [...(texts ?? []), text])
   .addOption(
     new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices([
       "text",

@@ -40,8 +40,9 @@ async function download(model: string, onDownload?: OnDownload): Promise<string>
     const listing = new Map((await listHubFiles(model)).map((file) => [file.path, file]));
     for (const path of selectFiles(model, (file) => listing.has(file))) {
       const file = listing.get(path)!;
-      const onBytes = (bytes: number): void =>
-        void (WEIGHT_FILES.includes(path) && onDownload?.(model, bytes / file.size));
+      const onBytes = (bytes: number): void => {
+        if (WEIGHT_FILES.includes(path)) onDownload?.(model, bytes / file.size);
+      };
       await ensureFile(join(folder, path), (temporary) => downloadHubFile(model, file, temporary, onBytes));
     }
     await writeFile(marker, "");

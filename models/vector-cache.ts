@@ -15,20 +15,12 @@ export class VectorCache {
     this.#store = open({ path: cachePath("vectors", `${encoder.key}.mdb`), keyEncoding: "binary", encoding: "binary" });
   }
 
-  /**
-   * The vector of `prepare(text)`, where `purpose` names that preparation, which a hit then skips.
-   * A new vector is rounded as stored before its first use, so results do not depend on the cache's state.
-   */
-  async embed(
-    text: string,
-    maxTokens: number,
-    purpose = "",
-    prepare = (same: string): string => same,
-  ): Promise<Float32Array> {
-    const key = createHash("sha256").update(`${maxTokens}\0${purpose}\0${text}`).digest().subarray(0, 16);
+  /** As `Encoder.embed`. A new vector is rounded as stored before its first use, so no result depends on the cache. */
+  async embed(text: string, maxTokens: number): Promise<Float32Array> {
+    const key = createHash("sha256").update(`${maxTokens} ${text}`).digest().subarray(0, 16);
     let bytes = this.#unsaved.get(key.toString("hex")) ?? this.#store.getBinary(key);
     if (!bytes) {
-      const vector = await this.#encoder.embed(prepare(text), maxTokens);
+      const vector = await this.#encoder.embed(text, maxTokens);
       const scale = 127 / (vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1);
       bytes = Buffer.from(Int8Array.from(vector, (value) => Math.round(value * scale)).buffer);
       this.#unsaved.set(key.toString("hex"), bytes);

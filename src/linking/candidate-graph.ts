@@ -3,6 +3,9 @@ import type { KbEntity } from "../kb/knowledge-base.ts";
 import type { Name } from "./names.ts";
 import type { TextSpace } from "./text-space.ts";
 
+/** Among texts that are all unlike, the likest pair is noise, and is not scaled up to 1. */
+const MIN_COSINE_RANGE = 0.3;
+
 /** One candidate of one name. */
 export interface CandidateNode {
   name: Name;
@@ -40,8 +43,8 @@ export function pathRelatedness(forward: number, backward: number, decay: number
 /** SimText: a cosine's place between the mean and the highest of these, as unrelated texts still have much in common. */
 function similarityScale(cosines: number[]): (cosine: number) => number {
   const mean = cosines.reduce((sum, cosine) => sum + Math.max(0, cosine), 0) / (cosines.length || 1);
-  const range = cosines.reduce((highest, cosine) => Math.max(highest, cosine), 0) - mean;
-  return (cosine) => (range > 1e-9 ? Math.min(1, Math.max(0, (cosine - mean) / range)) : 0);
+  const range = Math.max(MIN_COSINE_RANGE, cosines.reduce((highest, cosine) => Math.max(highest, cosine), 0) - mean);
+  return (cosine) => Math.min(1, Math.max(0, (cosine - mean) / range));
 }
 
 export async function buildCandidateGraph(

@@ -31,7 +31,7 @@ export class DenseSpace implements TextSpace {
     const vectors = await this.#vectors(
       described.map((i) => entities[i]),
       this.#descriptions,
-      (text) => this.#cache.embed(text, ENTITY_TOKENS),
+      (text) => text,
     );
     const cosines = new Float64Array(n * n);
     for (let a = 0; a < described.length; a++) {
@@ -50,9 +50,7 @@ export class DenseSpace implements TextSpace {
     const passageNouns = nouns(passage);
     if (passageNouns === "") return entities.map(() => 0);
     const context = await this.#encoder.embed(passageNouns, PASSAGE_TOKENS);
-    const vectors = await this.#vectors(entities, this.#nouns, (text) =>
-      this.#cache.embed(text, ENTITY_TOKENS, `${this.#language} nouns`, nouns),
-    );
+    const vectors = await this.#vectors(entities, this.#nouns, nouns);
     return vectors.map((vector) => dot(context, vector));
   }
 
@@ -64,11 +62,11 @@ export class DenseSpace implements TextSpace {
   async #vectors(
     entities: KbEntity[],
     recent: LRUCache<number, Float32Array>,
-    embed: (text: string) => Promise<Float32Array>,
+    prepare: (text: string) => string,
   ): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     for (const entity of entities) {
-      const vector = recent.get(entity.number) ?? (await embed(entityText(entity)));
+      const vector = recent.get(entity.number) ?? (await this.#cache.embed(prepare(entityText(entity)), ENTITY_TOKENS));
       recent.set(entity.number, vector);
       vectors.push(vector);
     }

@@ -1,7 +1,7 @@
 import { simplify } from "./han.ts";
 import { splitWords, type Words } from "./words.ts";
 
-const ACCENTS = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|\p{Default_Ignorable_Code_Point}|\s/gu;
+const ACCENTS = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}|\s/gu;
 
 // Letters whose plain form Unicode does not give.
 const PLAIN_LETTERS = new Map(

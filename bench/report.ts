@@ -1,0 +1,38 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
+
+export const percent = (ratio: number | null): string => (ratio === null ? "-" : (ratio * 100).toFixed(1));
+
+/** Three significant digits. */
+export const figure = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en-US");
+
+/** Prints a Markdown table's head, and gives the function that prints a row. */
+export function startTable(title: string, columns: string[]): (...cells: string[]) => void {
+  const row = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
+  console.log(`\n## ${title}\n`);
+  row(...columns);
+  console.log(`|${"---|".repeat(columns.length)}`);
+  return row;
+}
+
+/** Notes a claim that does not hold, and makes the run fail at its end. */
+export function check(holds: boolean, claim: string): void {
+  if (holds) return;
+  console.error(`NOT MET: ${claim}`);
+  process.exitCode = 1;
+}
+
+export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T; seconds: number }> {
+  const start = performance.now();
+  const result = await work();
+  return { result, seconds: (performance.now() - start) / 1000 };
+}
+
+/** Runs the command in a new process, and gives its standard output. */
+export async function sixhop(args: string[], env: Record<string, string> = {}): Promise<string> {
+  const options = { maxBuffer: 1 << 30, env: { ...process.env, ...env } };
+  return (await promisify(execFile)(process.execPath, [CLI, ...args], options)).stdout;
+}

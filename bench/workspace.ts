@@ -1,0 +1,57 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { importFiles } from "../importers/index.ts";
+import type { Document } from "../src/documents/document.ts";
+import { readDocuments } from "../src/documents/read.ts";
+import { buildKb } from "../src/kb/build/build.ts";
+import { findManifest } from "../src/kb/manifest.ts";
+import type { KbRecord } from "../src/kb/records.ts";
+import { generateEntities, SIZES } from "./generated-kb.ts";
+
+const SEED = 1;
+
+function* generatedRecords(name: string): Iterable<KbRecord> {
+  for (const entity of generateEntities(SIZES[name], SEED)) yield { kind: "entity", entity };
+}
+
+/** The data folder, and the KBs made from it. Those are kept, so that a stopped run goes on where it was. */
+export class Workspace {
+  readonly data: string;
+  readonly folder: string;
+
+  constructor(data: string, folder: string) {
+    this.data = data;
+    this.folder = folder;
+    mkdirSync(folder, { recursive: true });
+  }
+
+  /** The dump or entity files of a data set. */
+  sources(name: string): string[] {
+    const files = readdirSync(join(this.data, name)).filter((file) => /^(entities|pages-articles)/.test(file));
+    return files.sort().map((file) => join(this.data, name, file));
+  }
+
+  /** The KB directory of a data set or of a generated size, built the first time. */
+  async kb(name: string): Promise<string> {
+    const directory = join(this.folder, name);
+    if (findManifest(directory)) return directory;
+    console.error(`building the KB ${name}`);
+    if (Object.hasOwn(SIZES, name))
+      await buildKb({ batches: [generatedRecords(name)] }, directory, { encoder: "none" });
+    else await importFiles(this.sources(name), directory);
+    return directory;
+  }
+
+  path(name: string, file: string): string {
+    return join(this.data, name, `${file}.jsonl.gz`);
+  }
+
+  async documents(name: string, file: string): Promise<Document[]> {
+    const documents: Document[] = [];
+    for await (const entry of readDocuments([this.path(name, file)])) {
+      if ("failure" in entry) throw new Error(entry.failure.error);
+      documents.push(entry.document);
+    }
+    return documents;
+  }
+}
