@@ -2,7 +2,7 @@ import { createReadStream, type Stats, statSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf, type Place } from "../errors.ts";
-import { bunzip2 } from "./bzip2.ts";
+import { Bzip2Error, bunzip2 } from "./bzip2.ts";
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -13,8 +13,8 @@ const MAX_PEEK_BYTES = 1 << 16;
 
 /** A file that ends before its format says it should, as an interrupted download does. */
 export class CutShortError extends InputError {
-  constructor(place: Place) {
-    super("the file is cut short", place);
+  constructor(place: Place, detail = "") {
+    super(`the file is cut short${detail}`, place);
   }
 }
 
@@ -85,6 +85,8 @@ export async function* readBytes(path: string, onRead?: (count: number) => void)
   } catch (error) {
     const reason = messageOf(error);
     const place = { file: displayName(path) };
-    throw /unexpected end|ends unexpectedly/i.test(reason) ? new CutShortError(place) : new InputError(reason, place);
+    // A decoder cannot always tell the one from the other.
+    const isUndecodable = error instanceof Bzip2Error || codeOf(error)?.startsWith("Z_");
+    throw isUndecodable ? new CutShortError(place, ` or damaged (${reason})`) : new InputError(reason, place);
   }
 }

@@ -5,11 +5,12 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { codeOf } from "../errors.ts";
 
+export class Bzip2Error extends Error {}
+
 /** Starts the fastest decoder there is. Each one filters standard input to standard output. */
 async function startDecoder(): Promise<ChildProcessWithoutNullStreams> {
   for (const program of ["lbzip2", "bzip2"]) {
-    // Messages in English, so that a file cut short can be told from a damaged one.
-    const child = spawn(program, ["-dc"], { env: { ...process.env, LC_ALL: "C" } });
+    const child = spawn(program, ["-dc"]);
     try {
       await once(child, "spawn");
       return child;
@@ -29,7 +30,7 @@ export async function* bunzip2(bytes: AsyncIterable<Buffer>): AsyncIterable<Buff
   try {
     yield* decoder.stdout;
     const [status] = await closed;
-    if (status !== 0) throw new Error((await complaint).trim().split("\n")[0] || "the bzip2 decoder was stopped");
+    if (status !== 0) throw new Bzip2Error((await complaint).trim().split("\n")[0] || "the bzip2 decoder was stopped");
     const failure = await feedFailure;
     if (failure) throw failure;
   } finally {

@@ -1,7 +1,6 @@
 // A base's flat files of little-endian 32-bit integers.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { KbError } from "../errors.ts";
 import type { Adjacency, LinkGraph } from "../graph/link-graph.ts";
 import type { KbCounts } from "./manifest.ts";
 
@@ -30,12 +29,7 @@ function readShared(path: string): SharedArrayBuffer {
 
 export function readGraph(base: string, { entities, links }: KbCounts): LinkGraph {
   const read = (file: string): Adjacency => {
-    const path = join(base, file);
-    const buffer = readShared(path);
-    const expected = (links + entities + 1) * 4;
-    if (buffer.byteLength !== expected) {
-      throw new KbError(`${path} is damaged: expected ${expected} bytes, found ${buffer.byteLength}; import again`);
-    }
+    const buffer = readShared(join(base, file));
     return { targets: new Uint32Array(buffer, 0, links), offsets: new Uint32Array(buffer, links * 4) };
   };
   return { nodeCount: entities, forward: read(GRAPH_FILES.forward), backward: read(GRAPH_FILES.backward) };

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { KbError, messageOf } from "../errors.ts";
@@ -6,6 +5,7 @@ import type { LinkGraph } from "../graph/link-graph.ts";
 import { Folding } from "../text/fold.ts";
 import { PhraseTable } from "../text/phrase-table.ts";
 import { readGraph, readPhraseSlots } from "./arrays.ts";
+import { faultOfBase } from "./base-files.ts";
 import { lease } from "./leases.ts";
 import { basePath, type Manifest, readManifest } from "./manifest.ts";
 import {
@@ -75,7 +75,8 @@ export class KnowledgeBase {
     this.#base = basePath(shared.directory, shared.manifest.base);
     this.#release = release;
     try {
-      if (!existsSync(this.#base)) throw new Error(`${this.#base} is missing`);
+      const fault = faultOfBase(this.#base);
+      if (fault) throw new Error(`${fault}; import or copy it again`);
       this.#store = openStore(this.#base, "read");
     } catch (error) {
       release();

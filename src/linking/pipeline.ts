@@ -16,10 +16,8 @@ import { TfidfSpace } from "./tfidf-space.ts";
 async function openTextSpace(kb: KnowledgeBase, onDownload?: OnDownload): Promise<TextSpace> {
   const { encoder, language } = kb.manifest;
   if (encoder === null) return new TfidfSpace(kb);
-  const [{ Encoder }, { DenseSpace }] = await Promise.all([
-    import("../../models/encoder.ts"),
-    import("./dense-space.ts"),
-  ]);
+  const { Encoder } = await import("../../models/encoder.ts");
+  const { DenseSpace } = await import("./dense-space.ts");
   return new DenseSpace(await Encoder.open(encoder, { onDownload }), language);
 }
 

@@ -1,25 +1,11 @@
 import { createRequire } from "node:module";
-import type winkNLP from "wink-nlp";
-import type { Model, WinkMethods } from "wink-nlp";
 
 const require = createRequire(import.meta.url);
-
-// The tagger's cost grows with the square of an unbroken run, and no noun is this long.
-const LONG_RUN = /\S{48,}/g;
 
 const CALENDAR_WORD =
   /^((mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)$/;
 
-let tagger: WinkMethods | undefined;
 let levels: Map<string, number> | undefined;
-
-export function englishNouns(text: string): string[] {
-  tagger ??= (require("wink-nlp") as typeof winkNLP)(require("wink-eng-lite-web-model") as Model, ["pos"]);
-  const tokens = tagger.readDoc(text.replace(LONG_RUN, " ")).tokens();
-  // oxlint-disable-next-line typescript/unbound-method -- wink-nlp knows its helpers by identity
-  const tags = tokens.out(tagger.its.pos);
-  return tokens.out().filter((_, i) => tags[i] === "NOUN" || tags[i] === "PROPN");
-}
 
 /** A lower-case word's level in the SCOWL lists, where 10 is the commonest; undefined past level 20. */
 function levelOf(word: string): number | undefined {

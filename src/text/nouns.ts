@@ -1,5 +1,5 @@
 import { tagChinese } from "./chinese.ts";
-import { englishNouns } from "./english.ts";
+import { englishNouns } from "./english-nouns.ts";
 import { isChinese } from "./language.ts";
 import { trimToWords } from "./words.ts";
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, closeSync, fsyncSync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { openStore, type Store } from "../store.ts";
 
@@ -38,13 +38,8 @@ export class BaseWriter {
     return this.#store.root.close();
   }
 
-  /** Puts every file safely on disk, and gives the hash of the content. */
-  seal(): string {
-    for (const file of readdirSync(this.#folder)) {
-      const descriptor = openSync(join(this.#folder, file), "r+");
-      fsyncSync(descriptor);
-      closeSync(descriptor);
-    }
+  /** The hash of all that was written. */
+  digest(): string {
     return this.#hash.digest("hex").slice(0, 16);
   }
 }

@@ -61,7 +61,7 @@ async function compile(staging: Staging, draft: Draft, language: string, options
     const { aliases, omission } = await writeAliases(build, staging.hasArticles);
 
     const encoder = chooseEncoder(options.encoder, isChinese(language) ? "zh" : language);
-    const hash = base.seal();
+    const hash = base.digest();
     const version = createHash("sha256")
       .update(JSON.stringify([hash, language, encoder]))
       .digest("hex")

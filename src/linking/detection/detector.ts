@@ -16,8 +16,8 @@ function shortFormSpans({ text, starts, ends }: Words, mentions: Span[]): Span[]
   const introduced = new Map<string, number>();
   for (const { start, end } of mentions) {
     const { surname, acronym } = shortForms(text.slice(start, end));
-    for (const form of [surname, acronym]) {
-      if (form && !isEverydayWord(form.toLowerCase())) introduced.set(form, Math.min(introduced.get(form) ?? end, end));
+    for (const form of [surname && !isEverydayWord(surname.toLowerCase()) ? surname : undefined, acronym]) {
+      if (form) introduced.set(form, Math.min(introduced.get(form) ?? end, end));
     }
   }
   if (introduced.size === 0) return [];

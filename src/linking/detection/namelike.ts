@@ -44,6 +44,12 @@ function linkProbability(spellings: Spelling[]): number | undefined {
 
 const isOrdinary = (word: string): boolean => /^[a-z]{1,2}$/.test(word) || NUMBER.test(word) || isEverydayWord(word);
 
+/** Whether the KB knows a word only as a name, as a list of companies knows "Apple". Short words are mostly grammar. */
+function isProperName({ key, spellings }: Sighting, exact: Spelling[]): boolean {
+  const isOwnName = exact.some(({ senses }) => senses.some(({ count, isShortened }) => !isShortened && count !== 1));
+  return key.length > 3 && isOwnName && !spellings.some(({ text }) => text === key);
+}
+
 /** Judges a sighting by the KB's counts where it has them, and else by how rare its words are and how they are written. */
 export function judge(sighting: Sighting): Verdict {
   const { text, key, spellings } = sighting;
@@ -59,5 +65,5 @@ export function judge(sighting: Sighting): Verdict {
   if (text === text.toLowerCase()) return exact.length > 0 && linksOf(exact) === 0 ? "yes" : "no";
   if (words.length > 1) return exact.length > 0 || /\P{L}\p{Lu}/u.test(text) ? "yes" : "no";
   if (key.length === 1 || (exact.length === 0 && text !== text.toUpperCase())) return "no";
-  return isBasicWord(key) ? "if capitals tell" : "yes";
+  return !isBasicWord(key) || isProperName(sighting, exact) ? "yes" : "if capitals tell";
 }

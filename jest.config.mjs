@@ -1,0 +1,10 @@
+export default {
+  testMatch: ["<rootDir>/test/**/*.test.ts"],
+  modulePathIgnorePatterns: ["<rootDir>/.sixhop"],
+  testEnvironment: "<rootDir>/test/support/environment.mjs",
+  globalSetup: "<rootDir>/test/support/global-setup.mjs",
+  setupFilesAfterEnv: ["<rootDir>/test/support/seed.ts"],
+  extensionsToTreatAsEsm: [".ts"],
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  testTimeout: 120_000,
+};

@@ -1,0 +1,113 @@
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { type Edge, graphOf, graphologySearches } from "../../bench/graphs.ts";
+import { perPairSearch } from "../../bench/per-pair-search.ts";
+import { distinct, seededRandom } from "../../bench/random.ts";
+import { PathKernel, UNREACHED } from "../../src/graph/path-kernel.ts";
+import { shortestPath } from "../../src/graph/shortest-path.ts";
+
+const BOUNDS = [1, 2, 3, 4, 5, 6];
+
+// Sparse graphs, as those have the long paths and the dead ends.
+const cases = fc
+  .tuple(fc.integer({ min: 1, max: 50 }), fc.integer({ min: 0, max: 30 }))
+  .chain(([nodeCount, tenths]) => {
+    const node = fc.noBias(fc.nat(nodeCount - 1));
+    const edgeCount = Math.floor((nodeCount * tenths) / 10);
+    return fc.record({
+      nodeCount: fc.constant(nodeCount),
+      edges: fc.array(fc.tuple(node, node), { minLength: edgeCount, maxLength: edgeCount }),
+      nodes: fc.array(node, { maxLength: 12, size: "max" }),
+      without: node,
+    });
+  });
+
+test("the kernel equals graphology-shortest-path at every bound", () => {
+  const seen = new Set();
+  fc.assert(
+    fc.property(cases, ({ nodeCount, edges, nodes }) => {
+      const graph = graphOf(nodeCount, edges);
+      const kernel = new PathKernel(graph);
+      const { perPair } = graphologySearches(graph);
+      for (const bound of BOUNDS) {
+        const distances = kernel.distances(nodes, { bound });
+        expect(distances).toEqual(perPair(nodes, bound));
+        for (const distance of distances) seen.add(distance);
+      }
+      expect(perPairSearch(graph)(nodes)).toEqual(kernel.distances(nodes));
+    }),
+  );
+  expect(seen).toEqual(new Set([0, ...BOUNDS, UNREACHED]));
+});
+
+test("leaving a node out equals removing it", () => {
+  fc.assert(
+    fc.property(cases, ({ nodeCount, edges, nodes, without }) => {
+      const rest = graphOf(
+        nodeCount,
+        edges.filter((edge) => !edge.includes(without)),
+      );
+      const expected = graphologySearches(rest)
+        .perSource(nodes, 6)
+        .map((distance, cell) => (nodes[cell % nodes.length] === without ? UNREACHED : distance));
+      expect(new PathKernel(graphOf(nodeCount, edges)).distances(nodes, { without })).toEqual(expected);
+    }),
+  );
+});
+
+test("one kernel stays exact over calls with many nodes, then few", () => {
+  const random = seededRandom(3);
+  const node = () => Math.floor(3000 * random() ** 2);
+  const graph = graphOf(
+    3000,
+    Array.from({ length: 7000 }, (): Edge => [node(), node()]),
+  );
+  const kernel = new PathKernel(graph);
+  const { perSource } = graphologySearches(graph);
+  for (const [count, bound] of [
+    [200, 6],
+    [2, 1],
+    [3, 1],
+    [128, 4],
+    [33, 6],
+  ]) {
+    const nodes = distinct(count, node);
+    expect(Buffer.compare(kernel.distances(nodes, { bound }), perSource(nodes, bound))).toBe(0);
+  }
+});
+
+test("forward is not backward", () => {
+  const ring = graphOf(5, [
+    [0, 1],
+    [1, 2],
+    [2, 3],
+    [3, 0],
+    [3, 4],
+  ]);
+  expect([...new PathKernel(ring).distances([0, 1, 4])]).toEqual([0, 1, 4, 3, 0, 3, UNREACHED, UNREACHED, 0]);
+  expect(shortestPath(ring, [0, 1], 6, String)).toEqual([0, 1]);
+  expect(shortestPath(ring, [1, 0], 6, String)).toEqual([1, 2, 3, 0]);
+});
+
+test("a path follows real links, has the kernel's length, and ignores how nodes are numbered", () => {
+  fc.assert(
+    fc.property(cases, ({ nodeCount, edges, nodes }) => {
+      const mirror = (node) => nodeCount - 1 - node;
+      const graph = graphOf(nodeCount, edges);
+      const mirrored = graphOf(
+        nodeCount,
+        edges.map(([a, b]): Edge => [mirror(a), mirror(b)]),
+      );
+      const links = new Set(edges.map(String));
+      const distances = new PathKernel(graph).distances(nodes);
+      for (const [i, target] of nodes.entries()) {
+        const path = shortestPath(graph, [nodes[0], target], 6, String);
+        expect(path ? path.length - 1 : UNREACHED).toBe(distances[i]);
+        expect(path?.slice(1).filter((node, step) => !links.has(String([path[step], node]))) ?? []).toEqual([]);
+        expect(
+          shortestPath(mirrored, [mirror(nodes[0]), mirror(target)], 6, (node) => String(mirror(node)))?.map(mirror),
+        ).toEqual(path);
+      }
+    }),
+  );
+});
