@@ -59,6 +59,7 @@ export function parseJsonLine({ bytes, place }: Line): unknown {
   try {
     return parseJson(text);
   } catch (error) {
-    throw new InputError(`expected one JSON object on each line (${messageOf(error)})`, place);
+    const cause = text.includes("}\r") ? "its lines end in CR alone; save it with LF or CRLF" : messageOf(error);
+    throw new InputError(`expected one JSON object on each line (${cause})`, place);
   }
 }
