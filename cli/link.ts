@@ -19,7 +19,7 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
   const readsStdin = paths.length === 0 && !texts;
   if (readsStdin && process.stdin.isTTY) throw new InputError("nothing to link: give files or --text, or pipe text in");
   const files = readsStdin ? [STDIN] : listFiles(paths);
-  const output = new Output(flags.output, files);
+  const output = new Output(flags.output === "-" ? undefined : flags.output, files);
   const view = flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
   const input = { texts, files, format, printsResults: flags.output === undefined && process.stdout.isTTY };
 

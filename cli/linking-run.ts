@@ -1,6 +1,7 @@
+import { statSync } from "node:fs";
 import type { Document, FailedDocument, LinkedDocument } from "../src/documents/document.ts";
 import { type DocumentFormat, type Entry, failureOf, readDocuments } from "../src/documents/read.ts";
-import { STDIN, statInput } from "../src/files/bytes.ts";
+import { STDIN } from "../src/files/bytes.ts";
 import { Linker } from "../src/linker.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
 import type { Profile } from "../src/linking/profiles.ts";
@@ -34,7 +35,9 @@ export async function* linkInput(
   options: LinkOptions,
 ): AsyncIterable<Result> {
   const { texts = [], files, format, prepare = (same) => same } = input;
-  const totalBytes = files.includes(STDIN) ? 0 : files.reduce((sum, file) => sum + statInput(file).size, 0);
+  const totalBytes = files.includes(STDIN)
+    ? 0
+    : files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
   const progress = new Progress();
   const onDownload = (model: string, fraction: number): void => progress.update(`downloading ${model}`, fraction);
   const linker = await Linker.open(kb, { threads, onDownload });

@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { createWriteStream, statSync } from "node:fs";
+import { createWriteStream, fstatSync, statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { InputError } from "../src/errors.ts";
+import { STDIN } from "../src/files/bytes.ts";
 import { stringifyJson } from "../src/files/json.ts";
 
 export interface KbFlags {
@@ -37,7 +38,8 @@ export class Output {
 
   constructor(path: string | undefined, inputs: string[]) {
     const identity = (file: string): string | undefined => {
-      const stats = statSync(file, { throwIfNoEntry: false, bigint: true });
+      const stats =
+        file === STDIN ? fstatSync(0, { bigint: true }) : statSync(file, { throwIfNoEntry: false, bigint: true });
       return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
     };
     const output = path && identity(path);

@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { CutShortError, displayName, peekText, readBytes, STDIN, statInput } from "../src/files/bytes.ts";
 import { NOT_UTF8 } from "../src/files/lines.ts";
+import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb, type RecordSource } from "../src/kb/build/build.ts";
 import { type ImportReport, Omissions } from "../src/kb/build/report.ts";
 import type { KbRecord } from "../src/kb/records.ts";
@@ -19,6 +21,15 @@ export interface ImportOptions extends BuildOptions {
   /** Keep what a file that is cut short holds, instead of failing. */
   allowPartial?: boolean;
 }
+
+const argumentsSchema = z.object({
+  paths: z.array(z.string()).min(1),
+  kb: z.string(),
+  options: z.partialRecord(
+    z.enum(["language", "encoder", "format", "allowPartial", "force", "onProgress"]),
+    z.unknown(),
+  ),
+});
 
 function recognise(head: string, file: string): Importer {
   const importer = [...IMPORTERS.values()].find((candidate) => candidate.recognises(head));
@@ -43,6 +54,7 @@ function sizeOf(path: string): number {
  * const { manifest } = await importFiles(["entities.jsonl"], "kb", { encoder: "none" });
  */
 export async function importFiles(paths: string[], kb: string, options: ImportOptions = {}): Promise<ImportReport> {
+  validate(argumentsSchema, { paths, kb, options });
   const { format, allowPartial, onProgress } = options;
   const chosen = format === undefined ? undefined : IMPORTERS.get(format);
   if (format !== undefined && !chosen) {
@@ -59,7 +71,7 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
     for (const path of paths) {
       const name = displayName(path);
       try {
-        const [head, bytes] = await peekText(readBytes(path, onRead), 64);
+        const [head, bytes] = await peekText(readBytes(path, { onRead, salvages: allowPartial }), 64);
         yield* (chosen ?? recognise(head, name)).read({ name, bytes, omissions, declareLanguage });
       } catch (error) {
         if (!(error instanceof CutShortError)) throw error;
@@ -70,7 +82,6 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
     }
   }
 
-  const source: RecordSource = { batches: batches() };
-  const report = await buildKb(source, kb, options);
-  return { ...report, omissions: [...omissions.list(), ...report.omissions] };
+  const source: RecordSource = { batches: batches(), omissions };
+  return buildKb(source, kb, options);
 }

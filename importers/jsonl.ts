@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { parseJsonLine, readLines } from "../src/files/lines.ts";
+import { CutShortError } from "../src/files/bytes.ts";
+import { type Line, parseJsonLine, readLines } from "../src/files/lines.ts";
 import { idSchema, validate } from "../src/files/schema.ts";
 import type { KbRecord } from "../src/kb/records.ts";
 import type { Importer } from "./importer.ts";
 
-const amount = z.number().nonnegative().nullish();
+const tally = z.int().nonnegative().nullish();
+
+const aliasSchema = z.object({ text: z.string().trim(), count: tally, occurrences: tally });
 
 const entitySchema = z.object({
   id: idSchema,
@@ -12,16 +15,32 @@ const entitySchema = z.object({
   description: z.string().nullish(),
   aliases: z
     .array(
-      z.union([z.string().trim(), z.strictObject({ text: z.string().trim(), count: amount, occurrences: amount })], {
-        error: 'expected a string, or an object with "text" and the numbers "count" and "occurrences"',
+      z.union([z.string().trim(), aliasSchema], {
+        error: 'expected a string, or an object with "text" and the whole numbers "count" and "occurrences"',
       }),
     )
     .nullish(),
   types: z.array(z.string()).nullish(),
   links: z.array(idSchema).nullish(),
-  popularity: amount,
+  popularity: z.number().nonnegative().nullish(),
   url: z.string().nullish(),
 });
+
+function unknownFields(value: { aliases?: unknown[] | null }): string[] {
+  const beyond = (fields: unknown, { shape }: z.ZodObject): string[] =>
+    typeof fields === "object" ? Object.keys(fields!).filter((field) => !Object.hasOwn(shape, field)) : [];
+  const inAliases = (value.aliases ?? []).flatMap((alias) => beyond(alias, aliasSchema));
+  return [...beyond(value, entitySchema), ...inAliases.map((field) => `aliases.${field}`)];
+}
+
+function parseLine(line: Line): unknown {
+  try {
+    return parseJsonLine(line);
+  } catch (error) {
+    const stopsMidway = line.isUnfinished && /^\{.*[^}\s]$/.test(line.bytes?.toString("latin1") ?? "");
+    throw stopsMidway ? new CutShortError(line.place) : error;
+  }
+}
 
 /** Our own format: one entity a line. */
 export const jsonl: Importer = {
@@ -31,12 +50,10 @@ export const jsonl: Importer = {
     for await (const lines of readLines(bytes, name)) {
       const records: KbRecord[] = [];
       for (const line of lines) {
-        const value = parseJsonLine(line);
+        const value = parseLine(line);
         if (value === undefined) continue;
         records.push({ kind: "entity", entity: validate(entitySchema, value, line.place), place: line.place });
-        for (const field of Object.keys(value as object)) {
-          if (!Object.hasOwn(entitySchema.shape, field)) omissions.add("fields that an entity does not have", field);
-        }
+        for (const field of unknownFields(value as object)) omissions.add("fields that an entity does not have", field);
       }
       yield records;
     }

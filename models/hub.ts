@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { listFiles } from "@huggingface/hub";
-import { EnvHttpProxyAgent, fetch } from "undici";
 import { ModelError } from "./error.ts";
+import { proxiedFetch } from "./fetch.ts";
 
 export interface HubFile {
   path: string;
@@ -12,14 +12,11 @@ export interface HubFile {
   sha256?: string;
 }
 
-let dispatcher: EnvHttpProxyAgent | undefined;
-
 const endpoint = (): string => (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
 
-// Node's own fetch ignores HTTPS_PROXY.
-const request: typeof fetch = (url, init) => {
+const request: typeof proxiedFetch = (url, init) => {
   if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) throw new Error("HF_HUB_OFFLINE is set");
-  return fetch(url, { ...init, dispatcher: (dispatcher ??= new EnvHttpProxyAgent()) });
+  return proxiedFetch(url, init);
 };
 
 function unavailable(model: string, error: unknown): ModelError {

@@ -4,11 +4,14 @@ import { posix } from "node:path";
 
 const LAYERS = [
   "bench/",
+  "scripts/services/",
   "cli/",
   "importers/",
   "src/index.ts",
   "src/linker.ts",
+  "src/sources/",
   "src/evaluation/",
+  "src/neo4j/",
   "src/pool/",
   "src/linking/",
   "src/documents/",

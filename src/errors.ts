@@ -24,6 +24,11 @@ export class KbError extends Error {
   override name = "KbError";
 }
 
+/** A server that cannot be reached, or that refuses what was asked. */
+export class ServerError extends Error {
+  override name = "ServerError";
+}
+
 export function messageOf(error: unknown): string {
   return (error as Partial<Error> | undefined)?.message ?? String(error);
 }

@@ -8,7 +8,7 @@ export type {
   RankedCandidate,
   Support,
 } from "./documents/document.ts";
-export { InputError, KbError } from "./errors.ts";
+export { InputError, KbError, ServerError } from "./errors.ts";
 export { Linker, type LinkerOptions } from "./linker.ts";
 export type { LinkOptions } from "./linking/options.ts";
 export type { Profile } from "./linking/profiles.ts";

@@ -6,6 +6,7 @@ import { failureOf } from "./documents/read.ts";
 import { InputError, KbError } from "./errors.ts";
 import { KnowledgeBase } from "./kb/knowledge-base.ts";
 import { checkOptions, type LinkOptions } from "./linking/options.ts";
+import { bareMention, withOwnFields } from "./linking/output.ts";
 import { Pipeline } from "./linking/pipeline.ts";
 import { mapInOrder } from "./pool/in-order.ts";
 import { Pool, workOf } from "./pool/pool.ts";
@@ -54,10 +55,10 @@ export class Linker {
     if (this.#closing) throw new KbError("this linker is closed");
     const document = checkDocument(typeof input === "string" ? { text: input } : input, "indexes");
     const { mentions } = await this.#pool.link(
-      { text: document.text, mentions: document.mentions },
+      { text: document.text, mentions: document.mentions?.map(bareMention) },
       checkOptions(options),
     );
-    return { ...document, mentions };
+    return { ...document, mentions: mentions.map((mention) => withOwnFields(mention, document.mentions)) };
   }
 
   /**
@@ -71,6 +72,8 @@ export class Linker {
     options: LinkOptions = {},
   ): AsyncIterable<LinkedDocument | FailedDocument> {
     checkOptions(options);
+    if (typeof inputs === "string")
+      throw new InputError("expected a list of texts or documents, found one text; use link");
     yield* mapInOrder(
       inputs,
       (input) => workOf(typeof input === "string" ? input : String(input?.text)),

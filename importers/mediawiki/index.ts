@@ -6,8 +6,10 @@ import { leadDescription, plainText } from "./prose.ts";
 import { idOfTitle, Site } from "./site.ts";
 import { renderWikitext } from "./wikitext.ts";
 
-// Each language has its own word. Capitals, or a script without them, tell it from the item of a numbered list.
-const REDIRECT = /^\s*#(?:[Rr]edirect|[\p{Lu}\p{Lo}]{2,})[\s:]*\[\[([^[\]|\n]+)/u;
+// For dumps without `<redirect>`. Any other word after the # makes an item of a numbered list.
+const REDIRECT_WORDS =
+  "redirect|重定向|重新導向|転送|넘겨주기|weiterleitung|redirection|redirecci[oó]n|redirecionamento|rinvia|doorverwijzing|patrz|перенаправление";
+const REDIRECT = new RegExp(String.raw`^\s*#(?:${REDIRECT_WORDS})[\s:]*\[\[([^[\]|\n]+)`, "i");
 
 function recordOf({ title, redirect, wikitext, place }: Page, site: Site): KbRecord | undefined {
   const id = idOfTitle(title);

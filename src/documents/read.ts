@@ -9,6 +9,9 @@ import type { Document, FailedDocument } from "./document.ts";
 
 export type DocumentFormat = "jsonl" | "text";
 
+/** Far deeper, a document could be read but not written back. */
+const MAX_DEPTH = 200;
+
 const FORMATS = new Map<string | undefined, DocumentFormat>([
   ["jsonl", "jsonl"],
   ["ndjson", "jsonl"],
@@ -44,10 +47,19 @@ export function listFiles(paths: string[]): string[] {
   });
 }
 
+function nestsDeeper(value: unknown, depth: number): boolean {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    (depth === 0 || Object.values(value).some((inner) => nestsDeeper(inner, depth - 1)))
+  );
+}
+
 function entryOf(line: Line): Entry | undefined {
   let value: unknown;
   try {
     value = parseJsonLine(line);
+    if (nestsDeeper(value, MAX_DEPTH)) throw new InputError(`its fields nest deeper than the limit of ${MAX_DEPTH}`);
     return value === undefined ? undefined : { place: line.place, document: checkDocument(value, "codePoints") };
   } catch (error) {
     return failureOf(error, line.place, value);
@@ -76,13 +88,15 @@ export async function* readDocuments(
     const place = { file: displayName(path) };
     const id = path === STDIN ? undefined : path;
     try {
-      const [head, bytes] = await peekText(readBytes(path, onRead), 4);
-      if (head.includes("\0")) throw new InputError(NOT_UTF8, place);
+      if (path !== STDIN && statInput(path).isDirectory())
+        throw new InputError("a link to a folder is not followed; name that folder", place);
+      const [head, bytes] = await peekText(readBytes(path, { onRead }), 4);
+      if (head.slice(0, 4).includes("\0")) throw new InputError(NOT_UTF8, place);
       if ((format ?? FORMATS.get(extensionOf(path)) ?? (/^\{\s*"/.test(head) ? "jsonl" : "text")) === "text") {
         yield { place, document: { id, text: await readWhole(bytes, place) } };
         continue;
       }
-      if (head.startsWith("["))
+      if (/^\[\s*\{/.test(head))
         throw new InputError("expected one JSON object on each line, found a JSON array", place);
       for await (const lines of readLines(bytes, place.file)) {
         for (const line of lines) {

@@ -66,8 +66,15 @@ export async function peekText(bytes: Bytes, length: number): Promise<[string, B
   return [textOf(head).slice(0, MAX_PEEK_BYTES), whole];
 }
 
-/** Streams a file or standard input, decompressed. `onRead` hears of the bytes taken from the file itself. */
-export async function* readBytes(path: string, onRead?: (count: number) => void): Bytes {
+export interface ReadOptions {
+  /** Hears of the bytes taken from the file itself. */
+  onRead?: (count: number) => void;
+  /** Whether all that precedes a cut is wanted, at some cost in speed. */
+  salvages?: boolean;
+}
+
+/** Streams a file or standard input, decompressed. */
+export async function* readBytes(path: string, { onRead, salvages = false }: ReadOptions = {}): Bytes {
   async function* stored(): Bytes {
     const stream: Bytes = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
     for await (const chunk of stream) {
@@ -80,7 +87,7 @@ export async function* readBytes(path: string, onRead?: (count: number) => void)
     const magic = head.toString("latin1", 0, 10);
     if (magic.startsWith("\x1f\x8b"))
       yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {});
-    else if (/^BZh[1-9]1AY&SY/.test(magic)) yield* bunzip2(bytes);
+    else if (/^BZh[1-9]1AY&SY/.test(magic)) yield* bunzip2(bytes, salvages);
     else yield* bytes;
   } catch (error) {
     const reason = messageOf(error);

@@ -8,8 +8,9 @@ import { codeOf } from "../errors.ts";
 export class Bzip2Error extends Error {}
 
 /** Starts the fastest decoder there is. Each one filters standard input to standard output. */
-async function startDecoder(): Promise<ChildProcessWithoutNullStreams> {
-  for (const program of ["lbzip2", "bzip2"]) {
+async function startDecoder(salvages: boolean): Promise<ChildProcessWithoutNullStreams> {
+  // At an error, lbzip2 drops what it has decoded but not yet written.
+  for (const program of salvages ? ["bzip2"] : ["lbzip2", "bzip2"]) {
     const child = spawn(program, ["-dc"]);
     try {
       await once(child, "spawn");
@@ -22,8 +23,8 @@ async function startDecoder(): Promise<ChildProcessWithoutNullStreams> {
 }
 
 /** Decompresses every stream of a bzip2 file, in another process. */
-export async function* bunzip2(bytes: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  const decoder = await startDecoder();
+export async function* bunzip2(bytes: AsyncIterable<Buffer>, salvages: boolean): AsyncIterable<Buffer> {
+  const decoder = await startDecoder(salvages);
   const closed = once(decoder, "close");
   const complaint = text(decoder.stderr);
   const feedFailure = pipeline(bytes, decoder.stdin).catch((error: unknown) => error);

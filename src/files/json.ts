@@ -7,7 +7,9 @@ const exactNumber = (text: string): number | bigint =>
 
 /** As `JSON.parse`, but a 64-bit id keeps its digits, as a bigint. The slower parser runs only where one may be. */
 export function parseJson(text: string): unknown {
-  return LONG_NUMBER.test(text) ? parse(text, undefined, exactNumber) : JSON.parse(text);
+  return LONG_NUMBER.test(text)
+    ? parse(text, undefined, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue })
+    : JSON.parse(text);
 }
 
 export function stringifyJson(value: unknown): string {

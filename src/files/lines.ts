@@ -12,6 +12,8 @@ export interface Line {
   /** Null for a line over the limit, which is never held in memory. */
   bytes: Buffer | null;
   place: Place;
+  /** Set on a last line with no line break. */
+  isUnfinished?: boolean;
 }
 
 /** Splits a stream into lines, and yields those of each chunk together. */
@@ -40,7 +42,7 @@ export async function* readLines(bytes: Bytes, file: string): AsyncIterable<Line
     if (start < chunk.length) add(chunk.subarray(start));
     yield lines;
   }
-  if (size > 0) yield [finish()];
+  if (size > 0) yield [{ ...finish(), isUnfinished: true }];
 }
 
 export function decodeText(bytes: Buffer, place: Place): string {

@@ -1,27 +1,52 @@
-import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  createReadStream,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../errors.ts";
 
-const SIZES_FILE = "sizes.json";
+/** The size and hash of each other file of a base. */
+export const CHECKSUMS_FILE = "checksums.json";
 
-/** Puts a finished base safely on disk, with a note of its files' sizes. */
-export function sealBase(base: string): void {
-  // LMDB's lock file is no data, and changes.
-  const files = readdirSync(base).filter((file) => !file.endsWith("-lock"));
-  const sizes = files.map((file) => {
-    const descriptor = openSync(join(base, file), "r+");
-    fsyncSync(descriptor);
-    closeSync(descriptor);
-    return [file, statSync(join(base, file)).size];
-  });
-  writeFileSync(join(base, SIZES_FILE), JSON.stringify(Object.fromEntries(sizes)), { flush: true });
+type Checksums = Record<string, { size: number; sha256: string }>;
+
+export async function sha256OfFile(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
+  return hash.digest("hex");
 }
 
-/** What is wrong with a base, as after an interrupted copy. Reading a mapped file past its end would kill the process. */
-export function faultOfBase(base: string): string | undefined {
+export function readChecksums(base: string): Checksums {
+  return JSON.parse(readFileSync(join(base, CHECKSUMS_FILE), "utf8")) as Checksums;
+}
+
+/** Puts a finished base safely on disk, with its checksums. */
+export async function sealBase(base: string): Promise<void> {
+  const checksums: Checksums = {};
+  // LMDB's lock file is no data, and changes.
+  for (const file of readdirSync(base)
+    .filter((name) => !name.endsWith("-lock") && name !== CHECKSUMS_FILE)
+    .sort()) {
+    const path = join(base, file);
+    const descriptor = openSync(path, "r+");
+    fsyncSync(descriptor);
+    closeSync(descriptor);
+    checksums[file] = { size: statSync(path).size, sha256: await sha256OfFile(path) };
+  }
+  writeFileSync(join(base, CHECKSUMS_FILE), JSON.stringify(checksums), { flush: true });
+}
+
+/** A quick check for an interrupted copy. Reading a mapped file past its end would kill the process. */
+export function faultInSizes(base: string): string | undefined {
   try {
-    const sizes = JSON.parse(readFileSync(join(base, SIZES_FILE), "utf8")) as Record<string, number>;
-    for (const [file, expected] of Object.entries(sizes)) {
+    for (const [file, { size: expected }] of Object.entries(readChecksums(base))) {
       const { size } = statSync(join(base, file));
       if (size !== expected) return `${file} is damaged: expected ${expected} bytes, found ${size}`;
     }
@@ -29,4 +54,14 @@ export function faultOfBase(base: string): string | undefined {
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** A check of every byte. */
+export async function faultInContent(base: string): Promise<string | undefined> {
+  const fault = faultInSizes(base);
+  if (fault) return fault;
+  for (const [file, { sha256 }] of Object.entries(readChecksums(base))) {
+    if ((await sha256OfFile(join(base, file))) !== sha256) return `${file} is damaged: it differs from its hash`;
+  }
+  return undefined;
 }

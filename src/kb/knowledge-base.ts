@@ -5,7 +5,7 @@ import type { LinkGraph } from "../graph/link-graph.ts";
 import { Folding } from "../text/fold.ts";
 import { PhraseTable } from "../text/phrase-table.ts";
 import { readGraph, readPhraseSlots } from "./arrays.ts";
-import { faultOfBase } from "./base-files.ts";
+import { faultInSizes } from "./base-files.ts";
 import { lease } from "./leases.ts";
 import { basePath, type Manifest, readManifest } from "./manifest.ts";
 import {
@@ -75,7 +75,7 @@ export class KnowledgeBase {
     this.#base = basePath(shared.directory, shared.manifest.base);
     this.#release = release;
     try {
-      const fault = faultOfBase(this.#base);
+      const fault = faultInSizes(this.#base);
       if (fault) throw new Error(`${fault}; import or copy it again`);
       this.#store = openStore(this.#base, "read");
     } catch (error) {
@@ -112,12 +112,21 @@ export class KnowledgeBase {
   entity(number: number): KbEntity {
     let entity = this.#entities.get(number);
     if (!entity) {
-      const row = JSON.parse(this.#store.entities.get(entityKey(number))!) as EntityRow;
-      const [id, name, description, types, inLinks, popularity, url] = row;
+      const [id, name, description, types, inLinks, popularity, url] = this.row(number);
       entity = { number, id, name, description, types, popularity: popularity ?? inLinks, url };
       this.#entities.set(number, entity);
     }
     return entity;
+  }
+
+  /** An entity as it is stored. It passes the cache by, which suits a scan of them all. */
+  row(number: number): EntityRow {
+    return JSON.parse(this.#store.entities.get(entityKey(number))!) as EntityRow;
+  }
+
+  /** Whether an entity has this id. */
+  has(id: string): boolean {
+    return read<number>(this.#store.ids, id) !== undefined;
   }
 
   entityById(id: string): KbEntity | undefined {
@@ -131,11 +140,12 @@ export class KnowledgeBase {
 
   /** The aliases that fold to a match key. */
   spellings(key: string): Spelling[] {
-    return (read<SpellingRow[]>(this.#store.aliases, key) ?? []).map(([text, occurrences, senses]) => ({
-      text,
-      occurrences,
-      senses: senses.map(([entity, count, origin]) => ({ entity, count, isShortened: origin === ORIGIN.shortened })),
-    }));
+    return (read<SpellingRow[]>(this.#store.aliases, key) ?? []).map(spellingOf);
+  }
+
+  /** Every alias, by match key. */
+  *allSpellings(): Iterable<Spelling> {
+    for (const { value } of this.#store.aliases.getRange()) yield* (JSON.parse(value) as SpellingRow[]).map(spellingOf);
   }
 
   /** How many entities have a term in their name or description; 1 for a term that none has. */
@@ -147,6 +157,14 @@ export class KnowledgeBase {
     await this.#store.root.close();
     this.#release();
   }
+}
+
+function spellingOf([text, occurrences, senses]: SpellingRow): Spelling {
+  return {
+    text,
+    occurrences,
+    senses: senses.map(([entity, count, origin]) => ({ entity, count, isShortened: origin === ORIGIN.shortened })),
+  };
 }
 
 function read<T>(table: Table, key: string): T | undefined {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { codeOf, KbError, messageOf } from "../errors.ts";
 
 export const KB_FORMAT = 1;
@@ -15,6 +16,16 @@ export interface KbCounts {
   links: number;
 }
 
+/** What a KB that was pulled or unpacked knows of its source. */
+export interface Origin {
+  /** The state of the source that it was read from, to tell whether that has changed. */
+  revision?: string;
+  /** Of the Neo4j graph as it was pulled, edits included. */
+  digest?: string;
+  /** For a graph that sixhop did not build. */
+  mapping?: unknown;
+}
+
 /** The one mutable file of a KB directory. It says which version is current. */
 export interface Manifest {
   format: number;
@@ -26,33 +37,59 @@ export interface Manifest {
   /** A model's hub name or folder; null for TF-IDF. */
   encoder: string | null;
   counts: KbCounts;
+  origin?: Origin;
 }
 
 export function basePath(directory: string, base: string): string {
   return join(directory, BASES_FOLDER, base);
 }
 
-/** The manifest of a KB directory, or undefined if it has none. */
-export function findManifest(directory: string): Manifest | undefined {
-  const path = join(directory, MANIFEST_FILE);
-  let manifest: Manifest | null;
+const hash = z.string().regex(/^[0-9a-f]{16}$/);
+const count = z.int().nonnegative();
+
+const manifestSchema = z.object({
+  format: z.literal(KB_FORMAT),
+  version: hash,
+  base: hash,
+  language: z.string(),
+  encoder: z.string().nullable(),
+  counts: z.object({ entities: count, descriptions: count, aliases: count, links: count }),
+  origin: z.object({ revision: z.string(), digest: z.string(), mapping: z.unknown() }).partial().optional(),
+}) satisfies z.ZodType<Manifest>;
+
+/** Reads the manifest of `owner`, a KB directory or a pack. Undefined if the text is none. */
+export function parseManifest(text: string, owner: string): Manifest | undefined {
+  let manifest: Partial<Manifest> | null;
   try {
-    manifest = JSON.parse(readFileSync(path, "utf8")) as Manifest | null;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    if (codeOf(error) === "ENOTDIR")
-      throw new KbError(`${directory} is a file; expected a KB directory, as "sixhop import" makes`);
-    throw new KbError(`cannot read ${path}: ${messageOf(error)}`);
+    manifest = JSON.parse(text) as Manifest | null;
+  } catch {
+    return undefined;
   }
   if (typeof manifest?.format === "number" && manifest.format > KB_FORMAT) {
     throw new KbError(
-      `${directory} has KB format ${manifest.format}, and this sixhop reads up to ${KB_FORMAT}; upgrade sixhop`,
+      `${owner} has KB format ${manifest.format}, and this sixhop reads up to ${KB_FORMAT}; upgrade sixhop`,
     );
   }
-  if (manifest?.format !== KB_FORMAT || !/^[0-9a-f]+$/.test(manifest.base)) {
-    throw new KbError(`${path} is not the manifest of a sixhop KB`);
+  return manifestSchema.safeParse(manifest).data;
+}
+
+/** The manifest of a KB directory, or undefined if it has none. */
+export function findManifest(directory: string): Manifest | undefined {
+  const path = join(directory, MANIFEST_FILE);
+  let text: string;
+  try {
+    text = readFileSync(path, "utf8");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new KbError(
+      codeOf(error) === "ENOTDIR"
+        ? `${directory} is a file; expected a KB directory`
+        : `cannot read ${path}: ${messageOf(error)}`,
+    );
   }
-  return manifest;
+  const manifest = parseManifest(text, directory);
+  if (manifest) return manifest;
+  throw new KbError(`${path} is not the manifest of a sixhop KB; if it was one, remove it and import again`);
 }
 
 export function readManifest(directory: string): Manifest {

@@ -34,6 +34,8 @@ export type KbRecord = { place?: Place } & (
   | { kind: "entity"; entity: Entity }
   /** An entity with its own text, in which the occurrences of every alias are counted. */
   | { kind: "article"; entity: Entity; hyperlinks: Hyperlink[]; text: string }
+  /** An alias given apart from its entities. Without senses, it only says how often its text appears. */
+  | { kind: "alias"; text: string; occurrences: number | null; senses: [id: string, count: number][] }
   | { kind: "redirect"; id: string; name: string; target: string }
   /** No entity, but a name that all its targets share. */
   | { kind: "disambiguation"; id: string; name: string; targets: string[] }

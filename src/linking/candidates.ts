@@ -2,7 +2,9 @@ import { LRUCache } from "lru-cache";
 import type { KbEntity, KnowledgeBase, Spelling } from "../kb/knowledge-base.ts";
 import { compareText } from "../text/names.ts";
 
-export const MAX_CANDIDATES = 30;
+const CANDIDATES = 30;
+/** With those that tie with the last of them, which only context can tell apart. */
+export const MAX_CANDIDATES = 128;
 
 // A prior counts links. Each of these is worth part of one, so it decides only where links are few.
 const HAS_ALIAS = 0.3;
@@ -20,7 +22,7 @@ export interface Candidate {
 export function bestCandidates(weighted: Candidate[]): Candidate[] {
   const best = weighted
     .sort((a, b) => b.prior - a.prior || compareText(a.entity.id, b.entity.id))
-    .slice(0, MAX_CANDIDATES);
+    .filter(({ prior }, i, all) => i < MAX_CANDIDATES && prior >= (all.at(CANDIDATES - 1)?.prior ?? 0));
   const total = best.reduce((sum, { prior }) => sum + prior, 0);
   return best.map(({ entity, prior }) => ({ entity, prior: prior / total }));
 }

@@ -1,9 +1,10 @@
 import type { LinkedMention, Mention, Support } from "../documents/document.ts";
+import { withAncestors } from "../kb/types.ts";
 import type { Name } from "./names.ts";
 import type { LinkOptions } from "./options.ts";
 import type { Ranking } from "./ranking.ts";
 
-const EXPLAINED_CANDIDATES = 5;
+export const EXPLAINED_CANDIDATES = 5;
 
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
@@ -13,16 +14,7 @@ function roundedFields<T extends object>(fields: T): T {
   ) as T;
 }
 
-/** `/location/city` gives `/location` and `/location/city`. */
-function withAncestors(types: string[]): string[] {
-  const paths = types.flatMap((type) => [
-    ...Array.from(type.matchAll(/(?<=.)\//g), ({ index }) => type.slice(0, index)),
-    type,
-  ]);
-  return [...new Set(paths)];
-}
-
-/** A mention as users get it. What an earlier run wrote on it is replaced, and its other fields stay. */
+/** A mention as users get it. */
 export function linkedMention(
   mention: Mention,
   text: string,
@@ -30,19 +22,7 @@ export function linkedMention(
   ranking: Ranking,
   { topK, explain }: LinkOptions,
 ): LinkedMention {
-  const {
-    start,
-    end,
-    text: _text,
-    entity: _gold,
-    name: _name,
-    score: _score,
-    types: _types,
-    ranking: _ranking,
-    support: _support,
-    unknownCandidates: _unknown,
-    ...others
-  } = mention;
+  const { start, end, given } = mention;
   const winner = ranking.candidates.at(0);
   const linked: LinkedMention = {
     start,
@@ -52,7 +32,7 @@ export function linkedMention(
     name: winner?.entity.name ?? null,
     score: rounded(winner?.score ?? 1),
     types: withAncestors(winner?.entity.types ?? []),
-    ...others,
+    given,
   };
   if (name.unknownCandidates) linked.unknownCandidates = name.unknownCandidates;
   if (topK || explain) {
@@ -65,4 +45,31 @@ export function linkedMention(
   }
   if (explain) linked.support = (ranking.support ?? []).map(roundedFields<Support>);
   return linked;
+}
+
+const RESULT_FIELDS = new Set([
+  "start",
+  "end",
+  "text",
+  "entity",
+  "name",
+  "score",
+  "types",
+  "ranking",
+  "support",
+  "unknownCandidates",
+]);
+
+/** What the pipeline reads of a given mention. The user's own fields stay behind, as not all can cross to a thread. */
+export function bareMention({ start, end, candidates, pin }: Mention, given: number): Mention {
+  return { start, end, candidates, pin, given };
+}
+
+/** Puts the user's own fields back on a linked mention. What an earlier run wrote on it is dropped. */
+export function withOwnFields({ given, ...linked }: LinkedMention, mentions: Mention[] = []): LinkedMention {
+  if (typeof given !== "number") return linked;
+  return {
+    ...linked,
+    ...Object.fromEntries(Object.entries(mentions[given]).filter(([field]) => !RESULT_FIELDS.has(field))),
+  };
 }

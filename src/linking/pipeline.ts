@@ -33,7 +33,7 @@ export class Pipeline {
   readonly #options: PipelineOptions;
   readonly #detector: MentionDetector;
   readonly #finder: CandidateFinder;
-  #tools: BsaedTools | undefined;
+  #tools: Promise<BsaedTools> | undefined;
 
   constructor(kb: KnowledgeBase, options: PipelineOptions = {}) {
     this.#kb = kb;
@@ -42,37 +42,36 @@ export class Pipeline {
     this.#finder = new CandidateFinder(kb);
   }
 
-  /** Loads what a profile needs, which may mean a download. `prior` needs nothing. */
-  async prepare({ profile }: LinkOptions): Promise<BsaedTools | undefined> {
+  /** Loads what a profile needs, which may mean a download. Calls made together share one attempt. */
+  prepare({ profile }: LinkOptions): Promise<BsaedTools> | undefined {
     if (profile === "prior") return undefined;
     const { onDownload, settings = BSAED } = this.#options;
-    return (this.#tools ??= {
-      kernel: new PathKernel(this.#kb.graph),
-      space: await openTextSpace(this.#kb, onDownload),
-      settings,
-    });
+    return (this.#tools ??= openTextSpace(this.#kb, onDownload).then(
+      (space) => ({ kernel: new PathKernel(this.#kb.graph), space, settings }),
+      (error: unknown) => {
+        this.#tools = undefined;
+        throw error;
+      },
+    ));
   }
 
   /** Links a checked document. One call at a time. */
   async link(document: Document, options: LinkOptions): Promise<LinkedDocument> {
     const { text, mentions: given } = document;
-    const mentions =
-      given && !options.detect
-        ? given
-        : this.#detector.detect(text, given?.filter(({ pin }) => pin !== undefined) ?? []);
+    const detects = !given || options.detect;
+    const mentions = detects ? this.#detector.detect(text, given?.filter(({ pin }) => pin !== undefined) ?? []) : given;
     const spans = resolveNames(this.#kb, this.#finder, text, mentions);
     const tools = await this.prepare(options);
     const explainer = options.explain ? new (await import("./explain.ts")).Explainer(this.#kb) : undefined;
     const rankings = tools && (await rankCollectively(text, spans, tools, explainer));
-    return {
-      ...document,
-      mentions: spans.map((span, i) =>
-        linkedMention(mentions[i], text, span.name, rankings?.get(span) ?? rankByPrior(span.name), options),
-      ),
-    };
+    const linked = spans.map((span, i) =>
+      linkedMention(mentions[i], text, span.name, rankings?.get(span) ?? rankByPrior(span.name), options),
+    );
+    // A found mention without a candidate was only a guess at a short form.
+    return { ...document, mentions: detects ? linked.filter(({ entity }) => entity !== null) : linked };
   }
 
   async close(): Promise<void> {
-    await this.#tools?.space.close();
+    await (await this.#tools)?.space.close();
   }
 }

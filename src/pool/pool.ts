@@ -42,9 +42,12 @@ export class Pool {
 
   link(document: Document, options: LinkOptions): Promise<LinkedDocument> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ task: { document, options }, resolve, reject });
-      this.#queuedWork += workOf(document.text);
-      this.#schedule();
+      const enqueue = (): void => {
+        this.#queue.push({ task: { document, options }, resolve, reject });
+        this.#queuedWork += workOf(document.text);
+      };
+      // Here first, so that the encoder is downloaded once and with progress, not by each thread.
+      this.#track(Promise.resolve(this.#pipeline.prepare(options)).then(enqueue, reject));
     });
   }
 
@@ -112,15 +115,20 @@ export class Pool {
     const jobs = this.#takeBatch();
     const settle = (outcome: Outcome, i: number): void =>
       "linked" in outcome ? jobs[i].resolve(outcome.linked) : jobs[i].reject(errorOf(outcome.fault));
-    const running = run(jobs.map(({ task }) => task))
-      .then(
+    this.#track(
+      run(jobs.map(({ task }) => task)).then(
         (outcomes) => outcomes.forEach(settle),
         (error: unknown) => jobs.forEach((job) => job.reject(error)),
-      )
-      .finally(() => {
-        this.#running.delete(running);
-        this.#schedule();
-      });
+      ),
+    );
+  }
+
+  /** Notes work that `close` must wait for, and after which there may be more to dispatch. */
+  #track(work: Promise<void>): void {
+    const running = work.then(() => {
+      this.#running.delete(running);
+      this.#schedule();
+    });
     this.#running.add(running);
   }
 }

@@ -9,9 +9,13 @@ const SCRIPTS: [language: string, letters: RegExp][] = [
   ["und", /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]+/gu],
 ];
 
-/** The language of a tag, without region or script: `zh-Hant` gives `zh`. Undefined for what is no tag. */
+/** The language of a tag, without region or script: `zh-Hant` gives `zh`, and `eng` gives `en`. Undefined for none. */
 export function languageOfTag(tag: string): string | undefined {
-  return /^([a-z]{2,3})(?:[-_]|$)/.exec(tag.toLowerCase())?.[1];
+  const code = /^([a-z]{2,3})(?:[-_]|$)/.exec(tag.toLowerCase())?.[1];
+  // Every language with two letters is known, so this catches a country's code such as `cn` or `jp`.
+  if (!code || (code.length === 2 && !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code)))
+    return undefined;
+  return new Intl.Locale(code).language;
 }
 
 export function isChinese(language: string): boolean {

@@ -11,7 +11,7 @@ export function byPosition(a: Span, b: Span): number {
 }
 
 /** How many of the ascending `values` are below `limit`. */
-export function countBelow(values: ArrayLike<number>, limit: number): number {
+export function countBelow<T extends number | bigint>(values: ArrayLike<T>, limit: T): number {
   let low = 0;
   let high = values.length;
   while (low < high) {

@@ -85,6 +85,11 @@ test("a bad line gets an error record in its place, and the rest are linked", as
   expect([status, stderr.trim().split("\n").length]).toEqual([1, 3]);
 });
 
+test("a line that nests too deeply, or is no object, fails alone", async () => {
+  const input = `{"text":"Troy"}\n{"text":"x","deep":${"[".repeat(5000)}${"]".repeat(5000)}}\n[1]\n{"text":"Troy"}\n`;
+  expect((await results(["link"], { input })).map((result) => "error" in result)).toEqual([false, true, true, false]);
+});
+
 test("each line of a pipe is answered before the next arrives", async () => {
   const child = spawn(process.execPath, [CLI, "link", "--kb", kb]);
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -120,6 +125,7 @@ test.each([
   [["link", input, "-o", join(scratch(), "absent", "out.jsonl")], "no such file or directory"],
   [["import", "absent.xml"], "absent.xml: no such file"],
   [["import", input, "--lang", "english"], "expected a language code"],
+  [["import", input, "--lang", "cn"], "expected a language code"],
   [["import", input, "--encoder", "bert"], "expected as encoder"],
   [["eval", input], "no mention has a gold label"],
   [["lookup", "Atlantis"], 'no entity has the id or alias "Atlantis"'],

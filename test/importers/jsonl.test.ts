@@ -101,6 +101,11 @@ test.each([
   await expect(imported([file("e.jsonl", content)])).rejects.toThrow(message);
 });
 
+test("with allowPartial, a file that ends within a line gives the lines before it", async () => {
+  const { manifest, omissions } = await imported([file("e.jsonl", `${LINES}{"id":"b","na`)], { allowPartial: true });
+  expect([manifest.counts.entities, omissions.length]).toEqual([2, 1]);
+});
+
 test("the language chooses the encoder", async () => {
   const chosen = async (name, language?) => {
     const { manifest } = await imported([file("e.jsonl", toLines([{ id: "1", name }]))], {

@@ -25,7 +25,7 @@ test("a version is named by its content, whatever the order of the input", async
 
 test("a failed import leaves the previous KB whole, and nothing of its own", async () => {
   const kb = await kbOf(OLD);
-  await expect(reimport(kb, `${toLines(NEW)}{"id":`)).rejects.toThrow(/e\.jsonl:2: /);
+  await expect(reimport(kb, `${toLines(NEW)}{"id":`)).rejects.toThrow(/e\.jsonl:2: the file is cut short/);
   expect([...(await contents(kb)).keys()]).toEqual(["old"]);
   expect(bases(kb)).toHaveLength(1);
 });
@@ -77,6 +77,15 @@ test.each(["forward.bin", "phrases.bin", "store.mdb"])(
     expect([...(await contents(kb)).keys()]).toEqual(["old"]);
   },
 );
+
+test("a new import mends a file of the right size with wrong bytes", async () => {
+  const kb = await kbOf(OLD);
+  const phrases = join(kb, "bases", readManifest(kb).base, "phrases.bin");
+  const bytes = readFileSync(phrases);
+  writeFileSync(phrases, Buffer.alloc(bytes.length));
+  await reimport(kb, toLines(OLD));
+  expect(readFileSync(phrases)).toEqual(bytes);
+});
 
 test("a KB may have any characters in its path", async () => {
   const kb = join(scratch(), "it's [a] k=b 库");

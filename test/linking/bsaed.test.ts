@@ -49,6 +49,19 @@ test("RePath averages the two directions, and is 0 past the bound", () => {
   expect(pathRelatedness(6, UNREACHED, 1)).toBe(0);
 });
 
+test("context chooses among more namesakes than the usual 30 candidates", async () => {
+  const namesakes = Array.from({ length: 60 }, (_, i) => ({
+    id: `s${i}`,
+    name: "Springfield",
+    description: "A town.",
+  }));
+  const linker = await Linker.open(
+    await kbOf([...namesakes, { id: "z", name: "Springfield", description: "A rifle." }]),
+  );
+  expect(entitiesOf(await linker.link("He loaded the rifle, a Springfield."))).toEqual(["z"]);
+  await linker.close();
+});
+
 describe("on a KB of names and links alone", () => {
   let linker: Linker;
   beforeAll(async () => {

@@ -4,11 +4,11 @@ import { chooseEncoder } from "../../../models/catalogue.ts";
 import { InputError } from "../../errors.ts";
 import { Folding } from "../../text/fold.ts";
 import { guessLanguage, isChinese, languageOfTag } from "../../text/language.ts";
-import { KB_FORMAT } from "../manifest.ts";
+import { KB_FORMAT, type Origin } from "../manifest.ts";
 import type { KbRecord } from "../records.ts";
 import { BaseWriter } from "./base-writer.ts";
 import { Draft } from "./draft.ts";
-import type { ImportReport, OnProgress } from "./report.ts";
+import type { ImportReport, Omissions, OnProgress } from "./report.ts";
 import { resolvePages } from "./resolve.ts";
 import { Staging } from "./staging.ts";
 import { Workbench } from "./workbench.ts";
@@ -28,6 +28,13 @@ export interface BuildOptions {
 export interface RecordSource {
   batches: AsyncIterable<Iterable<KbRecord>> | Iterable<Iterable<KbRecord>>;
   language?: string;
+  /** The encoder that goes with that language; null for none. */
+  encoder?: string | null;
+  origin?: Origin;
+  /** What the source itself left out. */
+  omissions?: Omissions;
+  /** Makes a repeated id an error, with this advice. */
+  repeatedIdAdvice?: string;
 }
 
 async function stage(source: RecordSource, folder: string): Promise<Staging> {
@@ -41,7 +48,16 @@ async function stage(source: RecordSource, folder: string): Promise<Staging> {
   return staging;
 }
 
-async function compile(staging: Staging, draft: Draft, language: string, options: BuildOptions): Promise<ImportReport> {
+async function compile(
+  source: RecordSource,
+  staging: Staging,
+  draft: Draft,
+  options: BuildOptions,
+): Promise<ImportReport> {
+  const language = languageOfTag(options.language ?? "") ?? source.language ?? guessLanguage(staging.nameSample);
+  const inherited = options.encoder === undefined && language === source.language ? source.encoder : undefined;
+  const encoder =
+    inherited === undefined ? chooseEncoder(options.encoder, isChinese(language) ? "zh" : language) : inherited;
   const { onProgress = () => {} } = options;
   const workbench = await Workbench.open(draft.scratch);
   const base = new BaseWriter(draft.base);
@@ -52,6 +68,12 @@ async function compile(staging: Staging, draft: Draft, language: string, options
     onProgress({ stage: "resolving links" });
     for (const file of staging.files) await workbench.attach(file);
     const omissions = await resolvePages(workbench, staging.hasArticles && isChinese(language));
+    const [repeated] = omissions;
+    if (source.repeatedIdAdvice && repeated.count > 0) {
+      throw new InputError(
+        `some ids are not unique, such as ${repeated.examples.join("; ")}. ${source.repeatedIdAdvice}`,
+      );
+    }
     const entities = await countPages("entity");
     onProgress({ stage: "writing the graph" });
     const inLinkOffsets = await writeGraph(workbench, base, entities);
@@ -60,7 +82,6 @@ async function compile(staging: Staging, draft: Draft, language: string, options
     onProgress({ stage: "counting anchors" });
     const { aliases, omission } = await writeAliases(build, staging.hasArticles);
 
-    const encoder = chooseEncoder(options.encoder, isChinese(language) ? "zh" : language);
     const hash = base.digest();
     const version = createHash("sha256")
       .update(JSON.stringify([hash, language, encoder]))
@@ -68,10 +89,10 @@ async function compile(staging: Staging, draft: Draft, language: string, options
       .slice(0, 16);
     const counts = { entities, descriptions, aliases, links: inLinkOffsets[entities] };
     return {
-      manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts },
+      manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts, origin: source.origin },
       redirects: await countPages("redirect"),
       disambiguations: await countPages("disambiguation"),
-      omissions: [...omissions, omission].filter(({ count }) => count > 0),
+      omissions: [...(source.omissions?.list() ?? []), ...omissions, omission].filter(({ count }) => count > 0),
     };
   } finally {
     workbench.close();
@@ -86,17 +107,15 @@ export async function buildKb(
   options: BuildOptions = {},
 ): Promise<ImportReport> {
   // Wrong options are refused before the reading, which may take hours.
-  const chosenLanguage = languageOfTag(options.language ?? "");
-  if (options.language !== undefined && !chosenLanguage) {
+  if (options.language !== undefined && !languageOfTag(options.language)) {
     throw new InputError(`expected a language code such as en or zh, found "${options.language}"`);
   }
   chooseEncoder(options.encoder, "en");
   const draft = new Draft(resolve(directory));
   try {
     const staging = await stage(source, draft.scratch);
-    const language = chosenLanguage ?? source.language ?? guessLanguage(staging.nameSample);
-    const report = await compile(staging, draft, language, options);
-    draft.publish(report.manifest);
+    const report = await compile(source, staging, draft, options);
+    await draft.publish(report.manifest);
     return report;
   } finally {
     draft.discard();

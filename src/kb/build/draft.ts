@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KbError } from "../../errors.ts";
-import { faultOfBase, sealBase } from "../base-files.ts";
+import { faultInContent, sealBase } from "../base-files.ts";
 import { LEASES_FOLDER, lease, leasedFolders } from "../leases.ts";
 import { BASES_FOLDER, basePath, findManifest, type Manifest, writeManifest } from "../manifest.ts";
 
@@ -50,12 +50,12 @@ export class Draft {
     sweep(directory);
   }
 
-  publish(manifest: Manifest): void {
+  async publish(manifest: Manifest): Promise<void> {
     this.#releases.push(lease(this.#directory, manifest.base));
     const destination = basePath(this.#directory, manifest.base);
     // A whole base of this name has this content already, and may be mapped by a reader.
-    if (faultOfBase(destination)) {
-      sealBase(this.base);
+    if (await faultInContent(destination)) {
+      await sealBase(this.base);
       rmSync(destination, { recursive: true, force: true });
       renameSync(this.base, destination);
     }

@@ -59,6 +59,7 @@ const NUMBERS = `
 /**
  * Settles what every id refers to. From the staged files it makes these tables, in which pages are serials:
  * `pages`, `landings` (where each page leads), `links`, `edges`, and `numbers` (each entity's dense number).
+ * It gives what was left out, the records with a repeated id first.
  */
 export async function resolvePages(workbench: Workbench, foldsTitles: boolean): Promise<Omission[]> {
   workbench.define("simplified", simplify);

@@ -8,7 +8,7 @@ import { isStorable, MAX_KEY_BYTES } from "../store.ts";
 const COLUMNS = {
   records: `serial: 'INTEGER', kind: 'VARCHAR', id: 'VARCHAR', name: 'VARCHAR', target: 'VARCHAR', place: 'VARCHAR',
     description: 'VARCHAR', types: 'VARCHAR', popularity: 'DOUBLE', url: 'VARCHAR'`,
-  aliases: "serial: 'INTEGER', text: 'VARCHAR', count: 'DOUBLE', occurrences: 'DOUBLE'",
+  aliases: "serial: 'INTEGER', id: 'VARCHAR', text: 'VARCHAR', count: 'DOUBLE', occurrences: 'DOUBLE'",
   links: "serial: 'INTEGER', targets: 'VARCHAR[]', anchors: 'VARCHAR[]'",
   texts: "serial: 'INTEGER', text: 'VARCHAR'",
 } as const;
@@ -51,6 +51,12 @@ export class Staging {
       if (text.length <= MAX_FIELD_LENGTH) return text.toWellFormed();
       throw new InputError(`${name}: ${text.length} characters, over the limit of ${MAX_FIELD_LENGTH}`, record.place);
     };
+    if (record.kind === "alias") {
+      const text = field("text", record.text);
+      this.#files.aliases.write({ serial, text, occurrences: record.occurrences });
+      for (const [id, count] of record.senses) this.#files.aliases.write({ serial, id, text, count });
+      return;
+    }
     const page = "entity" in record ? record.entity : record;
     if (!isStorable(page.id)) throw new InputError(`id: expected 1 to ${MAX_KEY_BYTES} bytes`, record.place);
     const [id, name] = [field("id", page.id), field("name", page.name)];
@@ -72,7 +78,7 @@ export class Staging {
       name,
       place,
       description: description ? field("description", description) : undefined,
-      types: types?.length ? field("types", JSON.stringify(types)) : undefined,
+      types: types?.length ? field("types", JSON.stringify([...new Set(types)].sort())) : undefined,
       popularity,
       url: url ? field("url", url) : undefined,
     });
@@ -86,11 +92,17 @@ export class Staging {
     for (const file of Object.values(this.#files)) file.close();
   }
 
-  #addAliasesAndLinks({ aliases, links }: Entity, checked: (text: string) => string): void {
+  #addAliasesAndLinks({ id, aliases, links }: Entity, checked: (text: string) => string): void {
     for (const alias of aliases ?? []) {
       const { text, count, occurrences } =
         typeof alias === "string" ? { text: alias, count: 0, occurrences: null } : alias;
-      this.#files.aliases.write({ serial: this.#serial, text: checked(text), count, occurrences });
+      this.#files.aliases.write({
+        serial: this.#serial,
+        id: id.toWellFormed(),
+        text: checked(text),
+        count,
+        occurrences,
+      });
     }
     this.#addLinks(links ?? []);
   }

@@ -17,22 +17,25 @@ type StagedSense = [
 ];
 
 const SENSES = `
+  CREATE VIEW given_aliases AS FROM staged_aliases WHERE serial NOT IN (FROM replaced);
   CREATE TEMP TABLE senses AS
   WITH named AS (
     SELECT name, page, is_entity FROM pages JOIN landings USING (serial)
-  ), all_senses(text, serial, count, occurrences, origin) AS (
-    SELECT name, page, 0, NULL, ${ORIGIN.given} FROM named WHERE is_entity
-    UNION ALL SELECT text, serial, coalesce(count, 0), occurrences, ${ORIGIN.given} FROM staged_aliases
-    UNION ALL SELECT anchor, target, 1, NULL, ${ORIGIN.given} FROM links WHERE anchor <> ''
+  ), all_senses(text, serial, count, origin) AS (
+    SELECT name, page, 0, ${ORIGIN.given} FROM named WHERE is_entity
+    UNION ALL SELECT text, pages.serial, coalesce(count, 0), ${ORIGIN.given} FROM given_aliases JOIN pages USING (id)
+    UNION ALL SELECT anchor, target, 1, ${ORIGIN.given} FROM links WHERE anchor <> ''
     -- A disambiguation page, and any redirect to it, lends its title to the entities that it lists.
-    UNION ALL SELECT without_qualifier(name), target, 0, NULL, ${ORIGIN.given}
+    UNION ALL SELECT without_qualifier(name), target, 0, ${ORIGIN.given}
       FROM named JOIN links ON source = page WHERE NOT is_entity
-    UNION ALL SELECT without_qualifier(name), serial, 0, NULL, ${ORIGIN.shortened}
+    UNION ALL SELECT without_qualifier(name), serial, 0, ${ORIGIN.shortened}
       FROM pages WHERE kind = 'entity' AND right(name, 1) IN (')', '）')
   )
-  SELECT text, entity, sum(count)::DOUBLE AS count, max(occurrences)::DOUBLE AS occurrences, min(origin) AS origin
+  SELECT text, entity, sum(count)::DOUBLE AS count, min(origin) AS origin
   FROM all_senses JOIN numbers USING (serial) GROUP BY ALL;
-  CREATE TEMP TABLE alias_keys AS SELECT text, match_key(text) AS key FROM (SELECT DISTINCT text FROM senses)`;
+  CREATE TEMP TABLE alias_keys AS SELECT text, match_key(text) AS key, occurrences
+  FROM (SELECT DISTINCT text FROM senses)
+  LEFT JOIN (SELECT text, max(occurrences) AS occurrences FROM given_aliases GROUP BY text) USING (text)`;
 
 const IS_STORABLE = `strlen(key) BETWEEN 1 AND ${MAX_KEY_BYTES} AND length(text) <= ${MAX_KEY_BYTES}`;
 
@@ -48,10 +51,8 @@ async function* spellingsByKey({ workbench }: Build): AsyncIterable<[key: string
     for (const [key, text, entity, count, occurrences, origin] of rows) {
       if (keys.at(-1)?.[0] !== key) keys.push([key, []]);
       const spellings = keys.at(-1)![1];
-      if (spellings.at(-1)?.[0] !== text) spellings.push([text, null, []]);
-      const spelling = spellings.at(-1)!;
-      if (occurrences !== null) spelling[1] = Math.max(spelling[1] ?? 0, occurrences);
-      spelling[2].push([entity, count, origin]);
+      if (spellings.at(-1)?.[0] !== text) spellings.push([text, occurrences, []]);
+      spellings.at(-1)![2].push([entity, count, origin]);
     }
     // The last key may go on in the next rows.
     const unfinished = keys.splice(-1);

@@ -1,30 +1,14 @@
 import { LRUCache } from "lru-cache";
+import { MAX_MENTION_LENGTH } from "../../documents/check.ts";
 import type { Mention } from "../../documents/document.ts";
 import type { KnowledgeBase, Spelling } from "../../kb/knowledge-base.ts";
 import { chineseBoundaries } from "../../text/chinese.ts";
-import { isEverydayWord } from "../../text/english.ts";
 import type { FoldedText } from "../../text/fold.ts";
 import { HAN } from "../../text/han.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
-import type { Words } from "../../text/words.ts";
-import { shortForms } from "../short-forms.ts";
 import { judge, type Verdict } from "./namelike.ts";
+import { shortFormSpans } from "./repeats.ts";
 import { capitalsTell, cutsContraction, cutsWord, isFragment, withPunctuation } from "./surroundings.ts";
-
-/** The words that repeat an earlier mention as its surname or acronym, which need not be aliases. */
-function shortFormSpans({ text, starts, ends }: Words, mentions: Span[]): Span[] {
-  const introduced = new Map<string, number>();
-  for (const { start, end } of mentions) {
-    const { surname, acronym } = shortForms(text.slice(start, end));
-    for (const form of [surname && !isEverydayWord(surname.toLowerCase()) ? surname : undefined, acronym]) {
-      if (form) introduced.set(form, Math.min(introduced.get(form) ?? end, end));
-    }
-  }
-  if (introduced.size === 0) return [];
-  return starts.flatMap((start, i) =>
-    start >= (introduced.get(text.slice(start, ends[i])) ?? Infinity) ? { start, end: ends[i] } : [],
-  );
-}
 
 /** Finds the KB's aliases in raw text. */
 export class MentionDetector {
@@ -64,6 +48,7 @@ export class MentionDetector {
     let boundaries: Uint8Array | undefined;
     this.#kb.phrases.scan(folded, (first, last) => {
       const core = { start: original.starts[first], end: original.ends[last] };
+      if (core.end - core.start > MAX_MENTION_LENGTH) return;
       const written = text.slice(core.start, core.end);
       const { verdict, spellings } = this.#judged.memo(written);
       if (

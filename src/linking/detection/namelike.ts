@@ -10,7 +10,7 @@ const MIN_EVERYDAY_LINKS = 2;
 
 const NUMBER = /^\d+(st|nd|rd|th|s)?$/;
 // Marks that end a clause or a sentence. A name crosses one only if an alias has it too.
-const BREAKS = /[^\p{L}\p{M}\p{N}\p{Cf}\s'’+#·・‐‑–_-]|\n\s*\n/gu;
+const BREAKS = /[^\p{L}\p{M}\p{N}\p{Cf}\s'’+#·・•‧‐‑–_-]|\n\s*\n/gu;
 
 /** A text that folds to a match key. */
 export interface Sighting {

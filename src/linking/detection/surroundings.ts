@@ -1,13 +1,16 @@
 // What the characters around a span say about it.
 import type { Spelling } from "../../kb/knowledge-base.ts";
-import { isEverydayWord } from "../../text/english.ts";
+import { isCalendarWord, isDictionaryWord } from "../../text/english.ts";
 import type { Span } from "../../text/offsets.ts";
 
 const REACH = 40;
 const BRACKETS = ["()", "[]", "{}", "（）", "《》", "「」", "『』", "【】", "“”"];
 const ANY_BRACKET = /[()[\]{}（）《》「」『』【】“”]/;
 const CAPITALISED_WORD = /^\p{Lu}\p{Ll}+$/u;
+const TITLE_OR_SUFFIX = /^(mr|mrs|ms|dr|prof|sen|gov|gen|jr|sr|inc|corp|co|ltd|plc|llc|gmbh)$/;
 
+const isStrangeWord = (word: string): boolean =>
+  !TITLE_OR_SUFFIX.test(word) && !isCalendarWord(word) && !isDictionaryWord(word);
 const before = (text: string, { start }: Span): string => text.slice(Math.max(0, start - REACH), start);
 const after = (text: string, { end }: Span): string => text.slice(end, end + REACH);
 
@@ -34,7 +37,7 @@ export function isFragment(text: string, span: Span, taken: Uint8Array): boolean
   if (!CAPITALISED_WORD.test(text.slice(span.start, span.end))) return false;
   const previous = taken[span.start - 2] ? undefined : /(?<=[\p{Ll},] )\p{Lu}\p{Ll}+(?= $)/u.exec(before(text, span));
   const next = taken[span.end + 1] ? undefined : /(?<=^ )\p{Lu}\p{Ll}+/u.exec(after(text, span));
-  return [previous, next].some((word) => word && !isEverydayWord(word[0].toLowerCase()));
+  return [previous, next].some((word) => word && isStrangeWord(word[0].toLowerCase()));
 }
 
 /** A span with the punctuation that belongs to its name, as in "U.S." or "Mercury (planet)"; undefined if a bracket stays open. */
