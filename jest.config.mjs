@@ -3,6 +3,7 @@ export default {
   modulePathIgnorePatterns: ["<rootDir>/.sixhop"],
   testEnvironment: "<rootDir>/test/support/environment.mjs",
   globalSetup: "<rootDir>/test/support/global-setup.mjs",
+  globalTeardown: "<rootDir>/test/support/global-teardown.mjs",
   setupFilesAfterEnv: ["<rootDir>/test/support/seed.ts"],
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },

@@ -3,6 +3,7 @@ import { listFiles } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
 import { Evaluation, type LinkError, type Scores } from "../src/evaluation/evaluation.ts";
 import { MAX_CANDIDATES } from "../src/linking/candidates.ts";
+import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
 import { counted, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
@@ -50,7 +51,7 @@ export async function evalCommand(paths: string[], flags: EvalFlags): Promise<vo
   const evaluation = new Evaluation();
   let failed = 0;
   for await (const result of linkInput(
-    flags,
+    { kb: await kbDirectory(flags), threads: flags.threads },
     { files: listFiles(paths), prepare },
     { profile, topK: MAX_CANDIDATES },
   )) {

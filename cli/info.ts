@@ -1,4 +1,5 @@
 import { type Manifest, readManifest } from "../src/kb/manifest.ts";
+import { kbDirectory } from "./kb-directory.ts";
 import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
 
@@ -11,8 +12,8 @@ export function describeKb({ format, version, language, encoder, counts }: Manif
   ]);
 }
 
-export function infoCommand(flags: KbFlags): void {
-  const manifest = readManifest(flags.kb);
+export async function infoCommand(flags: KbFlags): Promise<void> {
+  const manifest = readManifest(await kbDirectory(flags));
   if (wantsJson(flags)) printJson(manifest);
   else console.log(describeKb(manifest));
 }

@@ -1,10 +1,14 @@
 import { withCodePoints } from "../src/documents/check.ts";
-import { type DocumentFormat, listFiles } from "../src/documents/read.ts";
+import type { DocumentFormat } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
-import { STDIN } from "../src/files/bytes.ts";
 import { stringifyJson } from "../src/files/json.ts";
+import { isNeo4jUrl } from "../src/neo4j/address.ts";
+import { asAsked, optionsToRecord } from "../src/neo4j/document-row.ts";
+import type { RecordMode } from "../src/neo4j/record-modes.ts";
+import { inputFiles } from "./input.ts";
+import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
-import { Output, wantsJson } from "./output.ts";
+import { describeOmission, Output, wantsJson, warn } from "./output.ts";
 
 export interface LinkFlags extends LinkingFlags {
   text?: string[];
@@ -12,22 +16,39 @@ export interface LinkFlags extends LinkingFlags {
   topK?: number;
   explain?: boolean;
   output?: string;
+  record?: RecordMode;
+  run?: string;
+  neo4j?: string;
 }
 
 export async function linkCommand(paths: string[], flags: LinkFlags): Promise<void> {
-  const { text: texts, format, profile, detect, topK, explain } = flags;
-  const readsStdin = paths.length === 0 && !texts;
-  if (readsStdin && process.stdin.isTTY) throw new InputError("nothing to link: give files or --text, or pipe text in");
-  const files = readsStdin ? [STDIN] : listFiles(paths);
+  const { text: texts, format, profile, detect, topK, explain, threads, record, run, neo4j } = flags;
+  if (!record && (run ?? neo4j) !== undefined) throw new InputError("--run and --neo4j go with --record");
+  const files = inputFiles(paths, texts !== undefined);
   const output = new Output(flags.output === "-" ? undefined : flags.output, files);
   const view = flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
   const input = { texts, files, format, printsResults: flags.output === undefined && process.stdout.isTTY };
+  const options = { profile, detect, topK, explain };
+  const kb = await kbDirectory(flags);
+  const server = neo4j ?? (isNeo4jUrl(flags.kb) ? flags.kb : undefined);
+  const recorder =
+    record && (await (await import("../src/recorder.ts")).Recorder.open(kb, { neo4j: server, run, record }));
 
-  for await (const result of linkInput(flags, input, { profile, detect, topK, explain })) {
-    if ("failure" in result && view) continue;
-    const record = "failure" in result ? result.failure : withCodePoints(result.linked);
-    if (!(await output.write(view && "mentions" in record ? view.describeLinks(record) : `${stringifyJson(record)}\n`)))
-      break;
+  try {
+    for await (const result of linkInput({ kb, threads }, input, optionsToRecord(options, record))) {
+      if ("failure" in result && view) continue;
+      if ("linked" in result) await recorder?.add(result.linked);
+      const shown = "failure" in result ? result.failure : withCodePoints(asAsked(result.linked, options, record));
+      const isRead = await output.write(
+        view && "mentions" in shown ? view.describeLinks(shown) : `${stringifyJson(shown)}\n`,
+      );
+      if (!isRead && !recorder) break;
+    }
+    await output.close();
+  } finally {
+    for (const omission of (await recorder?.close()) ?? []) {
+      warn(`not recorded: ${describeOmission(omission)}`);
+      process.exitCode = 1;
+    }
   }
-  await output.close();
 }

@@ -30,7 +30,7 @@ export type Result = { document: Document; linked: LinkedDocument } | { failure:
 
 /** Links the input in order, with progress. Each bad document is reported, and makes the exit status 1. */
 export async function* linkInput(
-  { kb, threads }: LinkingFlags,
+  { kb, threads }: { kb: string; threads?: number },
   input: LinkingInput,
   options: LinkOptions,
 ): AsyncIterable<Result> {

@@ -1,6 +1,7 @@
 import { InputError } from "../src/errors.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
 import { type Candidate, CandidateFinder } from "../src/linking/candidates.ts";
+import { kbDirectory } from "./kb-directory.ts";
 import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
 import { shortened, table } from "./table.ts";
 
@@ -14,8 +15,7 @@ export function entitiesNamed(kb: KnowledgeBase, name: string): Candidate[] {
 }
 
 export async function lookupCommand(name: string, flags: KbFlags): Promise<void> {
-  const kb = KnowledgeBase.open(flags.kb);
-  try {
+  await KnowledgeBase.using(await kbDirectory(flags), (kb) => {
     const spellings = kb.spellings(kb.folding.key(name));
     const senses = spellings.flatMap((spelling) => spelling.senses);
     const counts = spellings.flatMap((spelling) => spelling.occurrences ?? []);
@@ -42,7 +42,5 @@ export async function lookupCommand(name: string, flags: KbFlags): Promise<void>
     const links = senses.reduce((sum, { count }) => sum + count, 0);
     if (occurrences)
       console.log(`\nThe text occurs ${counted(occurrences)} times, ${counted(links)} of them as a link.`);
-  } finally {
-    await kb.close();
-  }
+  });
 }

@@ -1,80 +1,131 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command } from "commander";
 import { codeOf, messageOf } from "../src/errors.ts";
-import { PROFILES } from "../src/linking/profiles.ts";
-import type { EvalFlags } from "./eval.ts";
-import type { ImportFlags } from "./import.ts";
-import type { LinkFlags } from "./link.ts";
-import { type KbFlags, oneLine } from "./output.ts";
+import * as options from "./options.ts";
+import { warn } from "./output.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1.");
-  return Number(text);
-}
 
 const program = new Command("sixhop")
   .description("Link the names in English and Chinese text to a knowledge base (KB).")
   .version(version)
-  .configureOutput({ outputError: (message, write) => write(`sixhop: ${oneLine(message.replace(/^error: /, ""))}\n`) });
+  .configureOutput({ outputError: (message) => warn(message.replace(/^error: /, "")) });
 
-function command(signature: string, description: string): Command {
-  return program
-    .command(signature)
-    .description(description)
-    .requiredOption("--kb <directory>", "the KB")
-    .option("--json", "write JSON, also on a terminal");
+/** Each command loads its own code, so that none pays for another's libraries at start-up. */
+function command(
+  signature: string,
+  description: string,
+  load: () => Promise<(...args: never[]) => Promise<void>>,
+  ...shared: ((command: Command) => Command)[]
+): Command {
+  const bare = program.command(signature).description(description);
+  return shared
+    .reduce((extended, extend) => extend(extended), bare)
+    .action(async (...args) => (await load())(...(args as never[])));
 }
 
-function linkingCommand(signature: string, description: string): Command {
-  return command(signature, description)
-    .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))
-    .option("--detect", "find the mentions even where a document gives them")
-    .option("--threads <n>", "the most threads to use (default: one for each core)", count);
-}
+const { buildsKb, count, force, json, profile, readsKb, results, server, threads } = options;
 
-// Each command loads its own code, so that none pays for another's libraries at start-up.
-command("import <files...>", "build a KB from JSON Lines entities or MediaWiki XML, plain or compressed")
+command(
+  "import <files...>",
+  "build a KB from JSON Lines entities or MediaWiki XML, plain or compressed",
+  async () => (await import("./import.ts")).importCommand,
+  buildsKb,
+  force,
+  json,
+)
   .option("--format <name>", "jsonl or mediawiki (default: as each file begins)")
-  .option("--lang <code>", "the KB's language (default: the dump's, else by the script of the names)")
-  .option("--encoder <model>", "a hub name, a folder, or none for TF-IDF (default: by language)")
-  .option("--allow-partial", "keep what a file that is cut short holds")
-  .action(async (files: string[], flags: ImportFlags) => (await import("./import.ts")).importCommand(files, flags));
+  .option("--allow-partial", "keep what a file that is cut short holds");
 
-linkingCommand("link [files...]", "link text files, folders, JSON Lines documents or standard input")
-  .option("--text <text>", "link this text; may be repeated", (text, texts?: string[]) => [...(texts ?? []), text])
-  .addOption(
-    new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices([
-      "text",
-      "jsonl",
-    ]),
-  )
-  .option("--top-k <n>", "list each mention's n best candidates", count)
-  .option("--explain", "give every signal, and the hyperlink paths behind each link")
-  .option("-o, --output <file>", "write JSON Lines to this file")
-  .action(async (files: string[], flags: LinkFlags) => (await import("./link.ts")).linkCommand(files, flags));
+command(
+  "link [files...]",
+  "link text files, folders, JSON Lines documents or standard input",
+  async () => (await import("./link.ts")).linkCommand,
+  readsKb,
+  profile,
+  results,
+  threads,
+  server,
+  json,
+)
+  .option("--run <name>", "the run to record under (default: default)")
+  .option("--text <text>", "link this text; may be repeated", (text, texts?: string[]) => [...(texts ?? []), text]);
 
-linkingCommand("eval <files...>", "score the links against documents with gold labels")
-  .option("--errors <n>", "how many errors to list on a terminal; JSON has them all", count, 20)
-  .action(async (files: string[], flags: EvalFlags) => (await import("./eval.ts")).evalCommand(files, flags));
+command(
+  "eval <files...>",
+  "score the links against documents with gold labels",
+  async () => (await import("./eval.ts")).evalCommand,
+  readsKb,
+  profile,
+  threads,
+  json,
+).option("--errors <n>", "how many errors to list on a terminal; JSON has them all", count, 20);
 
-command("info", "show a KB's version, language, encoder and counts").action(async (flags: KbFlags) =>
-  (await import("./info.ts")).infoCommand(flags),
+command(
+  "info",
+  "show a KB's version, language, encoder and counts",
+  async () => (await import("./info.ts")).infoCommand,
+  readsKb,
+  json,
 );
 
-command("lookup <name>", "list the entities that a name or id may refer to").action(
-  async (name: string, flags: KbFlags) => (await import("./lookup.ts")).lookupCommand(name, flags),
+command(
+  "lookup <name>",
+  "list the entities that a name or id may refer to",
+  async () => (await import("./lookup.ts")).lookupCommand,
+  readsKb,
+  json,
 );
 
-command("path <a> <b>", "show the shortest hyperlink path each way between two entities, by id or name").action(
-  async (a: string, b: string, flags: KbFlags) => (await import("./path.ts")).pathCommand(a, b, flags),
+command(
+  "path <a> <b>",
+  "show the shortest hyperlink path each way between two entities, by id or name",
+  async () => (await import("./path.ts")).pathCommand,
+  readsKb,
+  json,
 );
+
+command(
+  "push",
+  "write a KB to Neo4j",
+  async () => (await import("./push.ts")).pushCommand,
+  readsKb,
+  server,
+  force,
+  json,
+).option("--csv <folder>", "write files for neo4j-admin instead, and print its command");
+
+command(
+  "pull",
+  "build a KB from a graph in Neo4j",
+  async () => (await import("./pull.ts")).pullCommand,
+  buildsKb,
+  server,
+  json,
+).option("--mapping <file>", "how to read a graph that sixhop did not build; the KB remembers it");
+
+command(
+  "forget <run>",
+  "remove a recorded run from Neo4j",
+  async () => (await import("./forget.ts")).forgetCommand,
+  server,
+).option("--kb <kb>", "the KB, as it was given to record the run");
+
+command(
+  "pack",
+  "write a KB as one file",
+  async () => (await import("./pack.ts")).packCommand,
+  readsKb,
+  json,
+).requiredOption("-o, --output <file>", "the pack to write");
 
 function fail(error: unknown): void {
-  console.error(process.env.SIXHOP_DEBUG ? error : `sixhop: ${oneLine(messageOf(error))}`);
+  if (process.env.SIXHOP_DEBUG) console.error(error);
+  else warn(messageOf(error));
   process.exitCode = 1;
+  // A client may be left with a socket to a server that never answered.
+  setTimeout(() => process.stdout.write("", () => process.exit()), 1000).unref();
 }
 
 process.stdout.on("error", (error) => {
@@ -82,6 +133,6 @@ process.stdout.on("error", (error) => {
   if (codeOf(error) !== "EPIPE") fail(error);
 });
 
-await program.parseAsync().catch(fail);
+await program.parseAsync(options.withRecordMode(process.argv)).catch(fail);
 // Standard input may still be open, and would keep the process waiting.
 if (process.stdin.readableDidRead) process.stdin.destroy();

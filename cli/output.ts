@@ -2,12 +2,14 @@ import { once } from "node:events";
 import { createWriteStream, fstatSync, statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { InputError } from "../src/errors.ts";
+import { InputError, withoutPasswords } from "../src/errors.ts";
 import { STDIN } from "../src/files/bytes.ts";
 import { stringifyJson } from "../src/files/json.ts";
+import type { Omission } from "../src/kb/build/report.ts";
 
 export interface KbFlags {
   kb: string;
+  refresh?: boolean;
   json?: boolean;
 }
 
@@ -16,7 +18,7 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 }
 
-export function wantsJson({ json }: KbFlags): boolean {
+export function wantsJson({ json }: { json?: boolean }): boolean {
   return json === true || !process.stdout.isTTY;
 }
 
@@ -25,10 +27,14 @@ export function printJson(value: unknown): void {
 }
 
 export function warn(message: string): void {
-  console.error(`sixhop: ${oneLine(message)}`);
+  console.error(`sixhop: ${oneLine(withoutPasswords(message))}`);
 }
 
 export const counted = (number: number): string => number.toLocaleString("en-US");
+
+export function describeOmission({ reason, count, examples }: Omission): string {
+  return oneLine(`${reason}: ${counted(count)}, such as ${examples.join("; ")}`);
+}
 
 /** Where `link` writes: standard output, or a file that is not touched until there is something to put in it. */
 export class Output {

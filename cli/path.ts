@@ -1,13 +1,13 @@
 import { MAX_BOUND } from "../src/graph/path-kernel.ts";
 import { shortestPath } from "../src/graph/shortest-path.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
+import { kbDirectory } from "./kb-directory.ts";
 import { entitiesNamed } from "./lookup.ts";
 import { type KbFlags, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
 
 export async function pathCommand(a: string, b: string, flags: KbFlags): Promise<void> {
-  const kb = KnowledgeBase.open(flags.kb);
-  try {
+  await KnowledgeBase.using(await kbDirectory(flags), (kb) => {
     const [from, to] = [a, b].map((name) => kb.entityById(name) ?? entitiesNamed(kb, name)[0].entity);
     const idOf = (node: number): string => kb.entity(node).id;
     const forward = shortestPath(kb.graph, [from.number, to.number], MAX_BOUND, idOf)?.map(idOf) ?? null;
@@ -20,7 +20,5 @@ export async function pathCommand(a: string, b: string, flags: KbFlags): Promise
     console.log(
       table([row("forward", forward, `${from.id} to ${to.id}`), row("backward", backward, `${to.id} to ${from.id}`)]),
     );
-  } finally {
-    await kb.close();
-  }
+  });
 }

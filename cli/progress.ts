@@ -1,3 +1,5 @@
+import type { OnProgress } from "../src/kb/build/report.ts";
+
 const BAR_WIDTH = 24;
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 10_000;
@@ -49,4 +51,13 @@ export class Progress {
     process.stderr.write(`\r${`${bar} ${status}`.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
     this.#isOnScreen = true;
   }
+}
+
+/** Runs some work under a progress bar, and times it. */
+export async function withProgress<T>(
+  work: (onProgress: OnProgress) => Promise<T>,
+): Promise<{ result: T; seconds: number }> {
+  const progress = new Progress();
+  const result = await work(({ stage, fraction }) => progress.update(stage, fraction)).finally(() => progress.stop());
+  return { result, seconds: progress.seconds };
 }

@@ -6,6 +6,7 @@ import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb, type RecordSource } from "../src/kb/build/build.ts";
 import { type ImportReport, Omissions } from "../src/kb/build/report.ts";
 import type { KbRecord } from "../src/kb/records.ts";
+import { kindOf } from "../src/sources/source.ts";
 import { languageOfTag } from "../src/text/language.ts";
 import type { Importer } from "./importer.ts";
 import { jsonl } from "./jsonl.ts";
@@ -20,6 +21,8 @@ export interface ImportOptions extends BuildOptions {
   format?: string;
   /** Keep what a file that is cut short holds, instead of failing. */
   allowPartial?: boolean;
+  /** With a Neo4j URL as the KB: overwrite edits that were made there. */
+  force?: boolean;
 }
 
 const argumentsSchema = z.object({
@@ -48,7 +51,7 @@ function sizeOf(path: string): number {
 }
 
 /**
- * Imports files, plain or compressed, into a KB directory. They replace its current version, in one step.
+ * Imports files, plain or compressed, into a KB directory or Neo4j. They replace its current version, in one step.
  *
  * @example
  * const { manifest } = await importFiles(["entities.jsonl"], "kb", { encoder: "none" });
@@ -83,5 +86,11 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
   }
 
   const source: RecordSource = { batches: batches(), omissions };
-  return buildKb(source, kb, options);
+  const build = (directory: string): Promise<ImportReport> => buildKb(source, directory, options);
+  const kind = kindOf(kb);
+  if (kind === "pack")
+    throw new InputError("expected a directory or a Neo4j URL to import into, found a file or a pack's URL");
+  return kind === "neo4j"
+    ? (await import("../src/sources/cached-graph.ts")).buildIntoGraph(kb, build, options)
+    : build(kb);
 }

@@ -37,3 +37,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
+
+/** Text in which no URL shows its password. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s:/]*):\S*@/g, "$1:***@");
+}

@@ -11,4 +11,7 @@ export type {
 export { InputError, KbError, ServerError } from "./errors.ts";
 export { Linker, type LinkerOptions } from "./linker.ts";
 export type { LinkOptions } from "./linking/options.ts";
+export { pack } from "./pack.ts";
+export type { PackReport } from "./sources/pack.ts";
+export type { SourceOptions } from "./sources/source.ts";
 export type { Profile } from "./linking/profiles.ts";

@@ -10,8 +10,9 @@ import { bareMention, withOwnFields } from "./linking/output.ts";
 import { Pipeline } from "./linking/pipeline.ts";
 import { mapInOrder } from "./pool/in-order.ts";
 import { Pool, workOf } from "./pool/pool.ts";
+import { locateKb, type SourceOptions } from "./sources/source.ts";
 
-export interface LinkerOptions {
+export interface LinkerOptions extends SourceOptions {
   /** The most threads to link on. The default is one for each core; 1 keeps all work on the calling thread. */
   threads?: number;
   /** Hears how far the encoder's download is, the first time that it is needed. */
@@ -38,11 +39,12 @@ export class Linker {
     this.#pool = new Pool(kb, this.#pipeline, threads);
   }
 
-  /** Opens the current version of a KB directory, and stays on it. */
-  static async open(kb: string, { threads = availableParallelism(), onDownload }: LinkerOptions = {}): Promise<Linker> {
+  /** Opens the current version of a KB, and stays on it. `kb` is a directory, a Neo4j URL, or a pack's path or URL. */
+  static async open(kb: string, options: LinkerOptions = {}): Promise<Linker> {
+    const { threads = availableParallelism(), onDownload } = options;
     if (!Number.isInteger(threads) || threads < 1)
       throw new InputError(`threads: expected a whole number from 1, found ${threads}`);
-    return new Linker(KnowledgeBase.open(kb), threads, onDownload);
+    return new Linker(KnowledgeBase.open(await locateKb(kb, options)), threads, onDownload);
   }
 
   /**

@@ -2,8 +2,8 @@ import { closeSync, openSync, writeFileSync } from "node:fs";
 
 const FLUSH_LENGTH = 1 << 18;
 
-/** Writes a JSON Lines file, in large blocking writes. */
-export class JsonLinesWriter {
+/** Writes a file of lines, in large blocking writes. */
+export class LineWriter {
   readonly path: string;
   #descriptor: number | undefined;
   #pending = "";
@@ -13,8 +13,12 @@ export class JsonLinesWriter {
     this.#descriptor = openSync(path, "w");
   }
 
-  write(value: unknown): void {
-    this.#pending += `${JSON.stringify(value)}\n`;
+  writeJson(value: unknown): void {
+    this.writeLine(JSON.stringify(value));
+  }
+
+  writeLine(line: string): void {
+    this.#pending += `${line}\n`;
     if (this.#pending.length >= FLUSH_LENGTH) this.#flush();
   }
 

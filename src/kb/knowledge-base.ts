@@ -62,7 +62,8 @@ export class KnowledgeBase {
   readonly manifest: Manifest;
   readonly folding: Folding;
   readonly #shared: SharedKb;
-  readonly #base: string;
+  /** The folder of its files. */
+  readonly base: string;
   readonly #store: Store;
   readonly #release: () => void;
   readonly #entities = new LRUCache<number, KbEntity>({ max: CACHE_SIZE });
@@ -72,12 +73,12 @@ export class KnowledgeBase {
     this.manifest = shared.manifest;
     this.folding = new Folding(shared.manifest.language);
     this.#shared = shared;
-    this.#base = basePath(shared.directory, shared.manifest.base);
+    this.base = basePath(shared.directory, shared.manifest.base);
     this.#release = release;
     try {
-      const fault = faultInSizes(this.#base);
+      const fault = faultInSizes(this.base);
       if (fault) throw new Error(`${fault}; import or copy it again`);
-      this.#store = openStore(this.#base, "read");
+      this.#store = openStore(this.base, "read");
     } catch (error) {
       release();
       throw new KbError(`cannot open the KB in ${shared.directory}: ${messageOf(error)}`);
@@ -96,13 +97,23 @@ export class KnowledgeBase {
     }
   }
 
+  /** Runs some work on a KB, and closes it. */
+  static async using<T>(directory: string, work: (kb: KnowledgeBase) => T | Promise<T>): Promise<T> {
+    const kb = KnowledgeBase.open(directory);
+    try {
+      return await work(kb);
+    } finally {
+      await kb.close();
+    }
+  }
+
   get graph(): LinkGraph {
-    return (this.#shared.graph ??= readGraph(this.#base, this.manifest.counts));
+    return (this.#shared.graph ??= readGraph(this.base, this.manifest.counts));
   }
 
   /** Every match key, for finding them in folded text. */
   get phrases(): PhraseTable {
-    return new PhraseTable((this.#shared.phraseSlots ??= readPhraseSlots(this.#base)));
+    return new PhraseTable((this.#shared.phraseSlots ??= readPhraseSlots(this.base)));
   }
 
   share(): SharedKb {

@@ -62,7 +62,12 @@ export async function senses(directory, name) {
 }
 
 export async function node(args, { input = "" as string | Buffer, env = {}, cwd = ROOT } = {}) {
-  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    timeout: 110_000,
+    killSignal: "SIGKILL",
+  });
   // A command that fails early never reads its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);

@@ -1,18 +1,44 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { cachePath } from "../../dist/models/cache.js";
 import { locateModel } from "../../dist/models/model-files.js";
+import { Neo4jServer } from "../../dist/scripts/services/neo4j.js";
+import { ensureProgram } from "../../dist/scripts/services/programs.js";
 
-/** Makes the run's scratch folder, and downloads the models first, so that no test's time limit covers a download. */
+const MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-chinese", "Xenova/all-MiniLM-L6-v2"];
+
+/** A cache that shares the user's downloads, and nothing else. */
+function cacheIn(folder) {
+  mkdirSync(folder);
+  for (const part of ["models", "neo4j"]) {
+    mkdirSync(cachePath(part), { recursive: true });
+    symlinkSync(cachePath(part), join(folder, part), "junction");
+  }
+  return folder;
+}
+
+/** Gets and starts all that the tests need first, so that no test's time limit covers a download. */
 export default async function setUp() {
   const scratch = mkdtempSync(join(tmpdir(), "sixhop-test-"));
-  process.env.SIXHOP_TEST_SCRATCH = scratch;
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-  for (const model of [
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "google-bert/bert-base-chinese",
-    "Xenova/all-MiniLM-L6-v2",
-  ]) {
-    await locateModel(model);
-  }
+  process.env.SIXHOP_TEST_SCRATCH = scratch;
+  process.env.SIXHOP_CACHE = cacheIn(join(scratch, "cache"));
+  for (const model of MODELS) await locateModel(model);
+  process.env.SIXHOP_TEST_CHROMIUM ??= ensureProgram({
+    commands: [
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+      "C:/Program Files/Google/Chrome/Application/chrome.exe",
+    ],
+    packages: { apt: "chromium", brew: "google-chrome", winget: "Google.Chrome" },
+  });
+
+  const neo4j = await Neo4jServer.create(join(scratch, "neo4j"));
+  await neo4j.start();
+  globalThis.servers = [neo4j];
+  // These replace the user's own, so that no test reaches another server.
+  Object.assign(process.env, neo4j.env, { NEO4J_DATABASE: "", SIXHOP_TEST_BROWSER_URL: neo4j.browserUrl });
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { KbError } from "../../errors.ts";
 import { faultInContent, sealBase } from "../base-files.ts";
@@ -54,10 +55,13 @@ export class Draft {
     this.#releases.push(lease(this.#directory, manifest.base));
     const destination = basePath(this.#directory, manifest.base);
     // A whole base of this name has this content already, and may be mapped by a reader.
-    if (await faultInContent(destination)) {
+    if (existsSync(destination) && (await faultInContent(destination))) rmSync(destination, { recursive: true });
+    if (!existsSync(destination)) {
       await sealBase(this.base);
-      rmSync(destination, { recursive: true, force: true });
-      renameSync(this.base, destination);
+      await rename(this.base, destination).catch((error: unknown) => {
+        // Another process may have built the same base meanwhile.
+        if (!existsSync(destination)) throw error;
+      });
     }
     writeManifest(this.#directory, manifest, this.scratch);
   }

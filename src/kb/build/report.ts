@@ -14,11 +14,17 @@ export class Omissions {
   readonly #byReason = new Map<string, Omission>();
 
   add(reason: string, example: string): void {
-    const omission = this.#byReason.get(reason) ?? { reason, count: 0, examples: [] };
-    this.#byReason.set(reason, omission);
-    omission.count++;
-    if (omission.examples.length < MAX_EXAMPLES && !omission.examples.includes(example))
-      omission.examples.push(example);
+    this.merge([{ reason, count: 1, examples: [example] }]);
+  }
+
+  merge(others: Omission[]): void {
+    for (const { reason, count, examples } of others) {
+      const omission = this.#byReason.get(reason) ?? { reason, count: 0, examples: [] };
+      this.#byReason.set(reason, omission);
+      omission.count += count;
+      if (omission.examples.length >= MAX_EXAMPLES) continue;
+      omission.examples = [...new Set([...omission.examples, ...examples])].slice(0, MAX_EXAMPLES);
+    }
   }
 
   list(): Omission[] {

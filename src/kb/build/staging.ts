@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describePlace, InputError } from "../../errors.ts";
-import { JsonLinesWriter } from "../../files/writer.ts";
+import { LineWriter } from "../../files/writer.ts";
 import type { Entity, Hyperlink, KbRecord } from "../records.ts";
 import { isStorable, MAX_KEY_BYTES } from "../store.ts";
 
@@ -27,11 +27,11 @@ export class Staging {
   readonly nameSample: string[] = [];
   entityCount = 0;
   hasArticles = false;
-  readonly #files: Record<StagedFile, JsonLinesWriter>;
+  readonly #files: Record<StagedFile, LineWriter>;
   #serial = 0;
 
   constructor(folder: string) {
-    const file = (name: StagedFile): JsonLinesWriter => new JsonLinesWriter(join(folder, `${name}.jsonl`));
+    const file = (name: StagedFile): LineWriter => new LineWriter(join(folder, `${name}.jsonl`));
     this.#files = { records: file("records"), aliases: file("aliases"), links: file("links"), texts: file("texts") };
   }
 
@@ -53,8 +53,8 @@ export class Staging {
     };
     if (record.kind === "alias") {
       const text = field("text", record.text);
-      this.#files.aliases.write({ serial, text, occurrences: record.occurrences });
-      for (const [id, count] of record.senses) this.#files.aliases.write({ serial, id, text, count });
+      this.#files.aliases.writeJson({ serial, text, occurrences: record.occurrences });
+      for (const [id, count] of record.senses) this.#files.aliases.writeJson({ serial, id, text, count });
       return;
     }
     const page = "entity" in record ? record.entity : record;
@@ -62,16 +62,23 @@ export class Staging {
     const [id, name] = [field("id", page.id), field("name", page.name)];
 
     if (record.kind === "redirect") {
-      this.#files.records.write({ serial, kind: record.kind, id, name, place, target: field("target", record.target) });
+      this.#files.records.writeJson({
+        serial,
+        kind: record.kind,
+        id,
+        name,
+        place,
+        target: field("target", record.target),
+      });
       return;
     }
     if (record.kind === "disambiguation") {
-      this.#files.records.write({ serial, kind: record.kind, id, name, place });
+      this.#files.records.writeJson({ serial, kind: record.kind, id, name, place });
       this.#addLinks(record.targets);
       return;
     }
     const { description, types, popularity, url } = record.entity;
-    this.#files.records.write({
+    this.#files.records.writeJson({
       serial,
       kind: "entity",
       id,
@@ -96,7 +103,7 @@ export class Staging {
     for (const alias of aliases ?? []) {
       const { text, count, occurrences } =
         typeof alias === "string" ? { text: alias, count: 0, occurrences: null } : alias;
-      this.#files.aliases.write({
+      this.#files.aliases.writeJson({
         serial: this.#serial,
         id: id.toWellFormed(),
         text: checked(text),
@@ -114,7 +121,7 @@ export class Staging {
       hyperlinks.map(({ anchor }) => anchor),
     );
     for (let start = 0; start < text.length; start += MAX_FIELD_LENGTH) {
-      this.#files.texts.write({
+      this.#files.texts.writeJson({
         serial: this.#serial,
         text: text.slice(start, start + MAX_FIELD_LENGTH).toWellFormed(),
       });
@@ -126,7 +133,7 @@ export class Staging {
     const row = (texts: string[], start: number): string[] =>
       texts.slice(start, start + LINKS_A_ROW).map((text) => text.slice(0, MAX_KEY_BYTES + 1).toWellFormed());
     for (let start = 0; start < targets.length; start += LINKS_A_ROW) {
-      this.#files.links.write({
+      this.#files.links.writeJson({
         serial: this.#serial,
         targets: row(targets, start),
         anchors: anchors && row(anchors, start),

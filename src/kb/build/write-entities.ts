@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { JsonLinesWriter } from "../../files/writer.ts";
+import { LineWriter } from "../../files/writer.ts";
 import { termsOf } from "../../text/terms.ts";
 import { entityText } from "../entity-text.ts";
 import { type EntityRow, entityKey, isStorable } from "../store.ts";
@@ -38,13 +38,13 @@ async function writeIndex({ workbench, base }: Build, table: "ids" | "terms", sq
 /** Writes each entity's record, the index of ids and the term frequencies. Gives the number of descriptions. */
 export async function writeEntities(build: Build, inLinkOffsets: Uint32Array): Promise<number> {
   const { workbench, base, folding, scratch, onProgress } = build;
-  const terms = new JsonLinesWriter(join(scratch, "terms.jsonl"));
+  const terms = new LineWriter(join(scratch, "terms.jsonl"));
   let descriptions = 0;
   try {
     for await (const rows of workbench.rows<StagedEntity>(ENTITIES)) {
       const entries = rows.map(([entity, id, name, description, types, popularity, url]): [Buffer, EntityRow] => {
         if (description) descriptions++;
-        terms.write({ terms: termsOf(entityText({ name, description }), folding).join(" ") });
+        terms.writeJson({ terms: termsOf(entityText({ name, description }), folding).join(" ") });
         const inLinks = inLinkOffsets[entity + 1] - inLinkOffsets[entity];
         return [entityKey(entity), [id, name, description, JSON.parse(types) as string[], inLinks, popularity, url]];
       });

@@ -1,0 +1,62 @@
+// The options that several commands share.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { PROFILES } from "../src/linking/profiles.ts";
+import { RECORD_MODES } from "../src/neo4j/record-modes.ts";
+
+export function count(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1.");
+  return Number(text);
+}
+
+type Options = (command: Command) => Command;
+
+export const json: Options = (command) => command.option("--json", "write JSON, also on a terminal");
+
+export const readsKb: Options = (command) =>
+  command
+    .requiredOption("--kb <kb>", "a KB directory, a Neo4j URL, or the path or URL of a pack")
+    .option("--refresh", "read a Neo4j graph or a pack's URL again");
+
+export const buildsKb: Options = (command) =>
+  command
+    .requiredOption("--kb <kb>", "the KB to write: a directory or a Neo4j URL")
+    .option("--lang <code>", "the KB's language (default: the source's, else by the script of the names)")
+    .option("--encoder <model>", "a hub name, a folder, or none for TF-IDF (default: by language)");
+
+export const server: Options = (command) =>
+  command.option("--neo4j <url>", "neo4j://HOST[/DATABASE][#KB] (default: $NEO4J_URI)");
+
+export const force: Options = (command) => command.option("--force", "overwrite edits in Neo4j that were not pulled");
+
+export const threads: Options = (command) =>
+  command.option("--threads <n>", "the most threads to use (default: one for each core)", count);
+
+export const profile: Options = (command) =>
+  command
+    .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))
+    .option("--detect", "find the mentions even where a document gives them");
+
+export const results: Options = (command) =>
+  command
+    .addOption(
+      new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices([
+        "text",
+        "jsonl",
+      ]),
+    )
+    .option("--top-k <n>", "list each mention's n best candidates", count)
+    .option("--explain", "give every signal, and the hyperlink paths behind each link")
+    .addOption(
+      new Option("--record [what]", "write to Neo4j the links (default), or each candidate graph too")
+        .choices(RECORD_MODES)
+        .preset(RECORD_MODES[0]),
+    )
+    .option("-o, --output <file>", "write JSON Lines to this file");
+
+/** Gives a bare `--record` its value, so that it does not take the file that follows. */
+export function withRecordMode(argv: string[]): string[] {
+  const isMode = (argument: string): boolean => (RECORD_MODES as readonly string[]).includes(argument);
+  return argv.map((argument, i) =>
+    argument === "--record" && argv[i - 1] !== "--text" && !isMode(argv[i + 1]) ? "--record=links" : argument,
+  );
+}

@@ -1,0 +1,7 @@
+// Adds entities that are known to be absent. A row is [id, name, description, popularity, url, stamp, types].
+UNWIND $rows AS row
+CREATE (e:SixhopEntity {kb: $kb, id: row[0], name: row[1], description: row[2], popularity: row[3], url: row[4], stamp: row[5]})
+WITH e, row
+UNWIND row[6] AS path
+MATCH (type:SixhopType {kb: $kb, path: path})
+CREATE (e)-[:HAS_TYPE]->(type)

@@ -1,0 +1,12 @@
+// Adds the links of entities that have none. Each of $ids is looked up once, and rows refer to them by place:
+// a row is [source, stamp, targets]. Nothing is written if one of them is missing.
+UNWIND range(0, size($ids) - 1) AS i
+OPTIONAL MATCH (e:SixhopEntity {kb: $kb, id: $ids[i]})
+WITH i, e ORDER BY i
+WITH collect(e) AS nodes
+WHERE size(nodes) = size($ids)
+UNWIND $rows AS row
+WITH nodes[row[0]] AS source, row[1] AS stamp, [i IN row[2] | nodes[i]] AS targets
+SET source.linkStamp = stamp
+FOREACH (target IN targets | CREATE (source)-[:LINKS_TO]->(target))
+RETURN count(*) AS written

@@ -1,0 +1,56 @@
+import { KbError } from "../errors.ts";
+import { describeAddress } from "./address.ts";
+import type { Connection } from "./connection.ts";
+import { query } from "./queries.ts";
+
+/** Of all that sixhop writes to Neo4j: KBs and recorded runs. */
+export const GRAPH_FORMAT = 1n;
+
+/** The properties of a KB's `SixhopKb` node. */
+export interface Mark {
+  name: string;
+  format: bigint;
+  /** False from a push's first write to its last. */
+  whole: boolean;
+  /** New with each push that changes anything. */
+  revision: string;
+  /** The version that an unfinished push had leave to write over edits. */
+  overwriting?: string;
+  /** The rest are of the last push that finished. The digest is the sum of its stamps. */
+  version?: string;
+  digest?: string;
+  language?: string;
+  encoder?: string;
+  entities?: bigint;
+}
+
+export class PartlyPushedError extends KbError {}
+
+export function checkFormat(format: bigint, what: string): void {
+  if (format > GRAPH_FORMAT) {
+    throw new KbError(
+      `${what} has graph format ${format}, and this sixhop reads up to ${GRAPH_FORMAT}; upgrade sixhop`,
+    );
+  }
+}
+
+async function readMarks(connection: Connection): Promise<Mark[]> {
+  return (await connection.read<[Mark]>(query("pull/marks"))).map(([mark]) => mark);
+}
+
+export async function findMark(connection: Connection): Promise<Mark | undefined> {
+  const mark = (await readMarks(connection)).find(({ name }) => name === connection.address.kb);
+  if (mark) checkFormat(mark.format, describeAddress(connection.address));
+  return mark;
+}
+
+/** The mark of a KB that is there and whole. */
+export async function readWholeMark(connection: Connection): Promise<Mark> {
+  const where = describeAddress(connection.address);
+  const mark = await findMark(connection);
+  if (mark?.whole) return mark;
+  if (mark) throw new PartlyPushedError(`${where} is only partly pushed; wait for that push, or run it again`);
+  const names = (await readMarks(connection)).map(({ name }) => `#${name}`);
+  const others = names.length > 0 ? `this database has ${names.join(", ")}` : "push one";
+  throw new KbError(`there is no KB at ${where}; ${others}, or read your own graph with "sixhop pull --mapping FILE"`);
+}

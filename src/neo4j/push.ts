@@ -1,0 +1,93 @@
+import { KbError } from "../errors.ts";
+import type { OnProgress } from "../kb/build/report.ts";
+import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import { describeAddress } from "./address.ts";
+import { ALIASES, ENTITIES, LINKS } from "./batches.ts";
+import type { Connection } from "./connection.ts";
+import { DifferenceWriter } from "./difference-writer.ts";
+import { aliasItems, entityItem, itemsOf, type LinksItem, linksItem, typeTree } from "./items.ts";
+import { findMark, type Mark } from "./mark.ts";
+import { PushWriter } from "./push-writer.ts";
+import { query } from "./queries.ts";
+import { Survey } from "./survey.ts";
+
+export interface PushOptions {
+  /** Overwrite edits that were made in Neo4j and that this KB does not have. */
+  force?: boolean;
+  onProgress?: OnProgress;
+}
+
+export interface PushReport {
+  /** The KB's URL, without a password. */
+  address: string;
+  version: string;
+  revision: string;
+  /** An entity's links are written together, and so are an alias's senses. */
+  written: { entities: number; links: number; aliases: number };
+  removed: { entities: number; aliases: number };
+}
+
+/** Whether somebody changed the graph since sixhop wrote it. A deleted node shows only in the sum of the stamps. */
+function isEdited(survey: Survey, mark: Mark | undefined): boolean {
+  return survey.edited.size > 0 || (mark?.whole === true && mark.digest !== String(survey.stamped));
+}
+
+/** The links of each entity, and none for each that is to go. */
+function* linksItems(kb: KnowledgeBase, { links }: Survey): Iterable<LinksItem> {
+  yield* itemsOf(kb, linksItem);
+  for (const key of links.surplus) yield { key, targets: [] };
+}
+
+function* typesOf(kb: KnowledgeBase): Iterable<string> {
+  for (const { types } of itemsOf(kb, entityItem)) yield* types;
+}
+
+/** Makes a KB in Neo4j equal to a local one, by writing only what differs. So a second push resumes the first. */
+export async function pushKb(
+  connection: Connection,
+  kb: KnowledgeBase,
+  options: PushOptions = {},
+): Promise<PushReport> {
+  const { force = false, onProgress = () => {} } = options;
+  const { version, language, encoder, counts, origin } = kb.manifest;
+  const address = describeAddress(connection.address);
+  const mark = await findMark(connection);
+  const survey = await Survey.take(connection, kb, onProgress);
+  const hasEdits = isEdited(survey, mark);
+  if (hasEdits && !force && origin?.digest !== String(survey.actual) && mark?.overwriting !== version) {
+    const examples = survey.edited.size > 0 ? `such as to ${[...survey.edited].join(", ")}` : "a node was deleted";
+    throw new KbError(
+      `${address} has edits that were not pulled into this KB (${examples}); pull them, or overwrite them with --force`,
+    );
+  }
+
+  await connection.ensureSchema("keys");
+  const writer = new PushWriter(connection, mark?.revision, hasEdits ? version : undefined);
+  const push = new DifferenceWriter(writer, counts, onProgress);
+  const tree = typeTree(new Set(typesOf(kb)));
+  const returning = (await connection.read<[string]>(query("push/retired"))).flat().filter((id) => kb.has(id));
+  for (const id of returning) survey.entities.add(id, null, true);
+
+  const isUnchanged = mark?.whole && mark.version === version && !hasEdits;
+  if (!isUnchanged) await push.sendRows("types", tree);
+  await push.sendRows("revive", returning);
+  const written = {
+    entities: await push.sendItems(ENTITIES, itemsOf(kb, entityItem), survey.entities),
+    links: await push.sendItems(LINKS, linksItems(kb, survey), survey.links),
+    aliases: await push.sendItems(ALIASES, aliasItems(kb), survey.aliases),
+  };
+  await push.sendRows("remove-aliases", survey.aliases.surplus);
+  await push.sendRows("remove-entities", survey.entities.surplus);
+  onProgress({ stage: "indexing" });
+  await connection.ensureSchema("search");
+  if (!isUnchanged) {
+    await writer.send(async (run) => {
+      await run(query("push/remove-types"), { paths: tree.map(({ path }) => path) });
+      const properties = { version, language, encoder, digest: String(push.digest), entities: BigInt(counts.entities) };
+      await run(query("push/finish"), { properties });
+    });
+    await writer.settle();
+  }
+  const removed = { entities: survey.entities.surplus.length, aliases: survey.aliases.surplus.length };
+  return { address, version, revision: isUnchanged ? mark.revision : writer.revision, written, removed };
+}

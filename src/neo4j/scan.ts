@@ -1,0 +1,66 @@
+import type { Omissions } from "../kb/build/report.ts";
+import type { Connection } from "./connection.ts";
+import type { AliasItem, EntityItem, LinksItem } from "./items.ts";
+import { query } from "./queries.ts";
+import { amountOf, textOf, textsOf } from "./values.ts";
+
+/** An item as it is in Neo4j now, with the stamp that sixhop left on it. */
+export interface Found<Kind> {
+  item: Kind;
+  stamp: bigint | null;
+}
+
+const found = <Kind>(item: Kind, stamp: unknown): Found<Kind> => ({
+  item,
+  stamp: typeof stamp === "bigint" ? stamp : null,
+});
+
+function countOf(value: unknown): number | null {
+  const amount = amountOf(value);
+  return amount === null ? null : Math.round(amount);
+}
+
+const isKey = (value: unknown): value is string => typeof value === "string" && value !== "";
+
+/** Streams a pushed KB's entities, each with its links. */
+export async function* scanEntities(
+  connection: Connection,
+  omissions?: Omissions,
+): AsyncIterable<[Found<EntityItem>, Found<LinksItem>][]> {
+  for await (const rows of connection.stream<unknown[]>(query("pull/entities"))) {
+    const entities: [Found<EntityItem>, Found<LinksItem>][] = [];
+    for (const [key, name, description, popularity, url, stamp, linkStamp, types, targets] of rows) {
+      if (!isKey(key)) {
+        omissions?.add("entities whose id is not a text", textOf(name) ?? textOf(key) ?? "one with no name");
+        continue;
+      }
+      const entity = {
+        key,
+        name: textOf(name) ?? key,
+        description: textOf(description),
+        popularity: amountOf(popularity),
+        url: textOf(url),
+        types: textsOf(types),
+      };
+      entities.push([found(entity, stamp), found({ key, targets: (targets as unknown[]).filter(isKey) }, linkStamp)]);
+    }
+    yield entities;
+  }
+}
+
+/** Streams a pushed KB's aliases. */
+export async function* scanAliases(connection: Connection, omissions?: Omissions): AsyncIterable<Found<AliasItem>[]> {
+  for await (const rows of connection.stream<[unknown, unknown, unknown, [unknown, unknown][]]>(
+    query("pull/aliases"),
+  )) {
+    const aliases: Found<AliasItem>[] = [];
+    for (const [key, occurrences, stamp, written] of rows) {
+      const senses = written.flatMap(([id, count]): [string, number][] =>
+        isKey(id) ? [[id, countOf(count) ?? 0]] : [],
+      );
+      if (isKey(key)) aliases.push(found({ key, occurrences: countOf(occurrences), senses }, stamp));
+      else omissions?.add("aliases with no text", `one of ${senses.at(0)?.[0] ?? "no entity"}`);
+    }
+    yield aliases;
+  }
+}

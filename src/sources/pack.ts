@@ -1,0 +1,67 @@
+// A pack is a gzipped tar file of `manifest.json`, and of the base's files under `base/`.
+import { createWriteStream, existsSync, readdirSync, readFileSync } from "node:fs";
+import { mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip, createGzip } from "node:zlib";
+import { Pack, type ReadEntry, UnpackSync } from "tar";
+import { codeOf, KbError, messageOf } from "../errors.ts";
+import type { Bytes } from "../files/bytes.ts";
+import { CHECKSUMS_FILE, faultInContent, readChecksums, sha256OfFile } from "../kb/base-files.ts";
+import type { Draft } from "../kb/build/draft.ts";
+import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import { MANIFEST_FILE, type Manifest, parseManifest } from "../kb/manifest.ts";
+
+const MEMBER = /^(manifest\.json|base\/\w[\w.-]*)$/;
+
+export interface PackReport {
+  version: string;
+  bytes: number;
+  /** Of the file. `FILE#sha256=HASH` opens only this very pack. */
+  sha256: string;
+}
+
+const filesOf = (base: string): string[] => [CHECKSUMS_FILE, ...Object.keys(readChecksums(base))];
+
+/** Writes a KB's version as one file, which appears only when it is whole. */
+export async function writePack({ base, manifest }: KnowledgeBase, file: string): Promise<PackReport> {
+  const fault = await faultInContent(base);
+  if (fault) throw new KbError(`cannot pack the KB: ${fault}; import it again`);
+  const folder = await mkdtemp(join(tmpdir(), "sixhop-pack-"));
+  const part = `${file}.${process.pid}.part`;
+  try {
+    const { digest, mapping } = manifest.origin ?? {};
+    await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin: { digest, mapping } }));
+    await symlink(base, join(folder, "base"), "junction");
+    const archive = new Pack({ cwd: folder, portable: true, noMtime: true });
+    for (const path of [MANIFEST_FILE, ...filesOf(base).map((name) => `base/${name}`)]) archive.add(path);
+    await pipeline(archive.end(), createGzip({ level: 3 }), createWriteStream(part, { flush: true }));
+    await rename(part, file);
+  } catch (error) {
+    throw new KbError(`cannot write ${file}: ${messageOf(error).replaceAll(part, file)}`);
+  } finally {
+    for (const path of [folder, part]) await rm(path, { recursive: true, force: true });
+  }
+  return { version: manifest.version, bytes: (await stat(file)).size, sha256: await sha256OfFile(file) };
+}
+
+/** Unpacks into a draft, checks every file against its hash, and gives the manifest. */
+export async function readPack(bytes: Bytes, name: string, { scratch, base }: Draft): Promise<Manifest> {
+  const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
+  const filter = (path: string, entry: unknown): boolean => MEMBER.test(path) && (entry as ReadEntry).type === "File";
+  // Synchronous, so that nothing is still being written once it has failed.
+  const unpack = new UnpackSync({ cwd: scratch, strict: true, preserveOwner: false, noMtime: true, filter });
+  await pipeline(bytes, createGunzip({ chunkSize: 1 << 18 }), unpack).catch((error: unknown) => {
+    const [code = "", reason] = [codeOf(error), messageOf(error)];
+    if (code.startsWith("TAR_") || reason === "incorrect header check") throw notAPack;
+    throw code.startsWith("Z_") ? new KbError(`${name} is cut short or damaged (${reason})`) : error;
+  });
+  const manifestFile = join(scratch, MANIFEST_FILE);
+  const manifest = existsSync(manifestFile) && parseManifest(readFileSync(manifestFile, "utf8"), name);
+  if (!manifest || !existsSync(join(base, CHECKSUMS_FILE))) throw notAPack;
+  const isListed = String(filesOf(base).sort()) === String(readdirSync(base).sort());
+  const fault = isListed ? await faultInContent(base) : "its files are not those that it lists";
+  if (fault) throw new KbError(`${name} is not whole: ${fault}`);
+  return manifest;
+}

@@ -1,0 +1,158 @@
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { importFiles } from "../../importers/index.ts";
+import { readManifest } from "../../src/kb/manifest.ts";
+import { pull, push } from "../../src/neo4j.ts";
+import {
+  contents,
+  example,
+  exampleLines,
+  file,
+  imported,
+  kbOf,
+  scratch,
+  senses,
+  sixhop,
+  toLines,
+} from "../support/fixtures.ts";
+import { cypher, graphOf, newUrl, single } from "../support/neo4j.ts";
+import { oddEntities } from "../support/odd-entities.ts";
+import { dump, page } from "../support/wiki.ts";
+
+const ENTITIES = exampleLines("en/entities.jsonl");
+const NOTHING = { written: { entities: 0, links: 0, aliases: 0 }, removed: { entities: 0, aliases: 0 } };
+
+async function pulled(neo4j) {
+  const directory = join(scratch(), "kb");
+  await pull(directory, { neo4j });
+  return directory;
+}
+
+async function pushed(entities = ENTITIES) {
+  const [kb, neo4j] = [await kbOf(entities), newUrl()];
+  await push(kb, { neo4j });
+  return { kb, neo4j };
+}
+
+const WIKI = dump([
+  page("Mercury (planet)", "A [[planet]] near the [[Sun|star]], the sun."),
+  page("Planet", "A planet orbits a [[Sol]], as [[Mercury (planet)|Mercury]] does. Mercury is small."),
+  page("Sun", "A star."),
+  page("Sol", "#REDIRECT [[Sun]]"),
+  page("Star (disambiguation)", "{{disambiguation}}\n* [[Sun]]"),
+]);
+
+test.each([
+  ["the English example", () => kbOf(ENTITIES, { encoder: undefined })],
+  ["the Chinese example", () => kbOf(exampleLines("zh/entities.jsonl"))],
+  ["a wiki", async () => (await imported([file("w.xml", WIKI)])).directory],
+  ["any text", () => kbOf(oddEntities())],
+])("%s comes back as the same version, and a second push writes nothing", async (_, build) => {
+  const [kb, neo4j] = [await build(), newUrl()];
+  const { revision } = await push(kb, { neo4j });
+  expect(readManifest(await pulled(neo4j))).toMatchObject({ ...readManifest(kb), origin: { revision } });
+  expect(await push(kb, { neo4j })).toMatchObject({ ...NOTHING, revision });
+});
+
+test("the graph is a natural one", async () => {
+  const { neo4j } = await pushed();
+  const row = `MATCH (:SixhopAlias {kb: $kb, text: 'Jordan'})-[of:ALIAS_OF]->(e)-[:HAS_TYPE]->()-[:SUBTYPE_OF]->(root {path: '/person'})
+    WHERE (e)-[:LINKS_TO]->({id: 'Chicago_Bulls'}) RETURN e.name, of.count, root.name`;
+  expect(await cypher(neo4j, row)).toEqual([["Michael Jordan", 15n, "person"]]);
+});
+
+test("a new version is written as its difference, to the graph that a fresh push gives", async () => {
+  const { neo4j } = await pushed();
+  const next = [
+    ...ENTITIES.filter(({ id }) => id !== "Jordan").map((entity) =>
+      entity.id === "Dallas" ? { ...entity, description: "A city.", types: ["/new/kind"], links: ["Waco"] } : entity,
+    ),
+    { id: "Waco", name: "Waco", aliases: ["Six Shooter Junction"] },
+  ];
+  expect(await push(await kbOf(next), { neo4j })).toMatchObject({ written: { entities: 2 }, removed: { entities: 1 } });
+  expect(await graphOf(neo4j)).toEqual(await graphOf((await pushed(next)).neo4j));
+});
+
+test("what others added stays, also on an entity that goes and returns", async () => {
+  const { kb, neo4j } = await pushed();
+  const other = await pushed();
+  await cypher(
+    neo4j,
+    "MATCH (e:SixhopEntity {kb: $kb, id: 'Troy'}) SET e.rating = 5, e:Ruin CREATE (:Note)-[:ABOUT]->(e)",
+  );
+  const troy = "MATCH (:Note)-[:ABOUT]->(e:Ruin {kb: $kb, rating: 5}) RETURN e:SixhopEntity";
+  await push(await kbOf(ENTITIES.filter(({ id }) => id !== "Troy")), { neo4j });
+  expect(await cypher(neo4j, troy)).toEqual([[false]]);
+  expect((await contents(await pulled(neo4j))).has("Troy")).toBe(false);
+  await push(kb, { neo4j });
+  expect(await cypher(neo4j, troy)).toEqual([[true]]);
+  for (const url of [neo4j, other.neo4j])
+    expect(readManifest(await pulled(url)).version).toBe(readManifest(kb).version);
+});
+
+test.each([
+  ["SET e.description = 'Edited.'", async (kb) => (await contents(kb)).get("Troy")!.description === "Edited."],
+  ["DETACH DELETE e", async (kb) => !(await contents(kb)).has("Troy")],
+  [
+    "CREATE (e)-[:LINKS_TO]->(:SixhopEntity {kb: $kb, id: 'Ida', name: 'Ida'})",
+    async (kb) => (await contents(kb)).get("Troy")!.links.includes("Ida"),
+  ],
+  [
+    "CREATE (:SixhopAlias {kb: $kb, text: 'Wilusa'})-[:ALIAS_OF]->(e)",
+    async (kb) => "Troy" in (await senses(kb, "Wilusa")),
+  ],
+])("the edit %s is not overwritten, and arrives with a pull", async (edit, hasArrived) => {
+  const { kb, neo4j } = await pushed();
+  const original = await graphOf(neo4j);
+  await cypher(neo4j, `MATCH (e:SixhopEntity {kb: $kb, id: 'Troy'}) ${edit}`);
+  await expect(push(kb, { neo4j })).rejects.toThrow("has edits that were not pulled");
+  const edited = await pulled(neo4j);
+  expect(await hasArrived(edited)).toBe(true);
+  await push(kb, { neo4j, force: true });
+  expect(await graphOf(neo4j)).toEqual(original);
+});
+
+test("only the KB that pulled an edit may be pushed over it", async () => {
+  const { kb, neo4j } = await pushed();
+  await cypher(neo4j, "MATCH (e:SixhopEntity {kb: $kb, id: 'Troy'}) SET e.name = 'Ilion'");
+  const edited = await pulled(neo4j);
+  await expect(push(kb, { neo4j })).rejects.toThrow("such as to Troy");
+  await push(edited, { neo4j });
+  expect(await push(edited, { neo4j })).toMatchObject(NOTHING);
+});
+
+test("every reading command takes a Neo4j URL, pulls once a version, and takes edits on --refresh", async () => {
+  const url = newUrl();
+  const run = (...args) => sixhop([...args, "--kb", url]);
+  const documents = example("en/documents.jsonl");
+  expect((await run("import", example("en/entities.jsonl"), "--encoder", "none")).status).toBe(0);
+  const local = await kbOf(ENTITIES);
+  const env = { SIXHOP_CACHE: scratch() };
+  for (const args of [
+    ["link", documents, "--explain"],
+    ["eval", documents],
+    ["lookup", "Paris"],
+    ["path", "Troy", "Paris"],
+  ]) {
+    expect(await sixhop([...args, "--kb", url], { env })).toEqual(await sixhop([...args, "--kb", local]));
+  }
+  await cypher(url, "MATCH (e:SixhopEntity {kb: $kb, id: 'Troy'}) SET e.name = 'Wilusa'");
+  expect((await run("lookup", "Wilusa")).status).toBe(1);
+  expect((await run("lookup", "Wilusa", "--refresh")).status).toBe(0);
+
+  const next = file("e.jsonl", toLines([{ id: "x", name: "Xanadu" }]));
+  expect((await run("import", next)).stderr).toMatch(
+    /overwrite them with --force. The import is kept for "sixhop push/,
+  );
+  await importFiles([next], url, { force: true, encoder: "none" });
+  expect((await sixhop(["lookup", "Xanadu", "--kb", url], { env })).status).toBe(0);
+});
+
+test("a graph of a newer format is neither read nor written", async () => {
+  const { kb, neo4j } = await pushed();
+  await cypher(neo4j, "MATCH (mark:SixhopKb {name: $kb}) SET mark.format = 2");
+  for (const work of [() => pulled(neo4j), () => push(kb, { neo4j, force: true })]) {
+    await expect(work()).rejects.toThrow("has graph format 2, and this sixhop reads up to 1");
+  }
+  expect(await single(neo4j, "MATCH (mark:SixhopKb {name: $kb}) RETURN mark.format")).toBe(2n);
+});

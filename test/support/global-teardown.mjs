@@ -1,0 +1,3 @@
+export default function tearDown() {
+  return Promise.all(globalThis.servers.map((server) => server.stop("SIGKILL")));
+}
