@@ -8,6 +8,7 @@ export interface KbSize {
 
 /** "large" is the size in the BSAED paper, and "full" that of English Wikipedia. */
 export const SIZES: Record<string, KbSize> = {
+  small: { entities: 100_000, links: 200_000 },
   large: { entities: 5_000_000, links: 30_000_000 },
   full: { entities: 7_000_000, links: 200_000_000 },
 };

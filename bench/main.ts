@@ -4,6 +4,8 @@ import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
 import { accuracy } from "./accuracy.ts";
 import { kernel } from "./kernel.ts";
+import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
+import { queueFaults, queueSpeed } from "./queue.ts";
 import { importSpeed, linkSpeed } from "./speed.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -13,6 +15,11 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   kernel,
   link: linkSpeed,
   import: importSpeed,
+  paths: neo4jPaths,
+  push: pushSpeed,
+  queue: queueSpeed,
+  faults: queueFaults,
+  "large-push": largeRoundTrip,
 };
 
 await program

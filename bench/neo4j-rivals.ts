@@ -3,6 +3,7 @@ import { UNREACHED } from "../src/graph/path-kernel.ts";
 import type { KnowledgeBase } from "../src/kb/knowledge-base.ts";
 import type { Connection } from "../src/neo4j/connection.ts";
 import { aliasItems, entityItem, itemsOf, linksItem } from "../src/neo4j/items.ts";
+import { query } from "../src/neo4j/queries.ts";
 import type { Search } from "./kernel.ts";
 
 const ALL_DISTANCES = `
@@ -42,7 +43,7 @@ function* pairsOf(kb: KnowledgeBase): Iterable<[string, string]> {
 }
 
 /** Loads the graph and indexes of a push by batched `MERGE` on string ids, one transaction after another. */
-export async function mergeKb(connection: Connection, kb: KnowledgeBase): Promise<void> {
+export async function mergeKb(connection: Connection, kb: KnowledgeBase, fullText: "first" | "last"): Promise<void> {
   const merge = async (cypher: string, items: Iterable<unknown>): Promise<void> => {
     const rows: unknown[] = [];
     const flush = (): Promise<unknown> => connection.write((run) => run(cypher, { rows }));
@@ -53,10 +54,11 @@ export async function mergeKb(connection: Connection, kb: KnowledgeBase): Promis
     }
     await flush();
   };
-  await connection.ensureSchema("keys");
-  if (process.env.EARLY) await connection.ensureSchema("search");
+  for (const schema of ["keys", "entities", "aliases"]) await connection.ensureSchema(schema);
+  if (fullText === "first") await connection.ensureSchema("search");
   await merge(MERGES.entities, itemsOf(kb, entityItem));
   await merge(MERGES.links, pairsOf(kb));
   await merge(MERGES.aliases, aliasItems(kb));
   await connection.ensureSchema("search");
+  await connection.read(query("push/await-search"));
 }

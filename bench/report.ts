@@ -1,8 +1,10 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { peakDuring, privateMegabytes } from "./memory.ts";
 
-const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 
 export const percent = (ratio: number | null): string => (ratio === null ? "-" : (ratio * 100).toFixed(1));
 
@@ -35,4 +37,14 @@ export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T;
 export async function sixhop(args: string[], env: Record<string, string> = {}): Promise<string> {
   const options = { maxBuffer: 1 << 30, env: { ...process.env, ...env } };
   return (await promisify(execFile)(process.execPath, [CLI, ...args], options)).stdout;
+}
+
+/** Runs the command with its progress on show, and gives its time and peak memory. */
+export async function measured(args: string[]): Promise<{ seconds: number; megabytes: number }> {
+  const child = spawn(process.execPath, [CLI, ...args], { stdio: ["ignore", "ignore", "inherit"] });
+  const { result: megabytes, seconds } = await timed(() =>
+    peakDuring(once(child, "exit"), () => privateMegabytes(child.pid!)),
+  );
+  check(child.exitCode === 0, `${args[0]} succeeds`);
+  return { seconds, megabytes };
 }

@@ -1,7 +1,7 @@
 import type { ImportReport } from "../src/kb/build/report.ts";
+import { describeSource } from "../src/sources/source.ts";
 import { describeKb } from "./info.ts";
 import { counted, describeOmission, type KbFlags, printJson, wantsJson } from "./output.ts";
-import { withoutPasswords } from "../src/errors.ts";
 
 /** What an import or a pull made, and what it left out. */
 export function printBuild(verb: string, report: ImportReport, seconds: number, flags: KbFlags): void {
@@ -12,6 +12,6 @@ export function printBuild(verb: string, report: ImportReport, seconds: number, 
     redirects + disambiguations > 0
       ? ` Redirects: ${counted(redirects)}. Disambiguation pages: ${counted(disambiguations)}.`
       : "";
-  console.error(`${verb} into ${withoutPasswords(flags.kb)} in ${seconds.toFixed(1)} s.${pages}`);
+  console.error(`${verb} into ${describeSource(flags.kb)} in ${seconds.toFixed(1)} s.${pages}`);
   for (const omission of omissions) console.error(`Left out ${describeOmission(omission)}`);
 }

@@ -25,7 +25,7 @@ function command(
     .action(async (...args) => (await load())(...(args as never[])));
 }
 
-const { buildsKb, count, force, json, profile, readsKb, results, server, threads } = options;
+const { buildsKb, count, force, json, profile, readsKb, results, server, threads, timeLimit } = options;
 
 command(
   "import <files...>",
@@ -120,7 +120,67 @@ command(
   json,
 ).requiredOption("-o, --output <file>", "the pack to write");
 
+command(
+  "submit [files...]",
+  "queue documents for workers, as a run",
+  async () => (await import("./submit.ts")).submitCommand,
+  profile,
+  results,
+  timeLimit,
+  json,
+)
+  .option("--run <name>", "the run to make or go on with (default: named after the files)")
+  .option("--wait", "follow the run to its end, and write its results; -o implies it")
+  .option("--kb <kb>", "fix the run to this KB's version (default: the workers' newest)")
+  .option("--refresh", "read that KB's Neo4j graph or pack again")
+  .option("--backlog <mb>", "how much of the run Redis may hold (default: 256)", count);
+
+command(
+  "worker",
+  "link the documents of queued runs",
+  async () => (await import("./worker.ts")).workerCommand,
+  readsKb,
+  threads,
+  server,
+);
+
+command(
+  "status [run]",
+  "show the runs and workers, or one run with its failures",
+  async () => (await import("./status.ts")).statusCommand,
+  json,
+);
+
+command(
+  "results <run>",
+  "write a run's results, in input order",
+  async () => (await import("./results.ts")).resultsCommand,
+)
+  .option("-o, --output <file>", "move them from Redis into this file, going on from the last time")
+  .option("--wait", "follow the run to its end");
+
+command(
+  "retry <run>",
+  "queue again the documents that crashed or ran out of time",
+  async () => (await import("./retry.ts")).retryCommand,
+  timeLimit,
+);
+
+command(
+  "cancel <run>",
+  "drop the documents of a run that are not done",
+  async () => (await import("./cancel.ts")).cancelCommand,
+);
+
+command(
+  "remove <run>",
+  "remove a run and its uncollected results from Redis",
+  async () => (await import("./remove.ts")).removeCommand,
+);
+
 function fail(error: unknown): void {
+  // A reader such as `head` has all that it wants.
+  if (codeOf(error) === "EPIPE") return;
   if (process.env.SIXHOP_DEBUG) console.error(error);
   else warn(messageOf(error));
   process.exitCode = 1;
@@ -128,10 +188,7 @@ function fail(error: unknown): void {
   setTimeout(() => process.stdout.write("", () => process.exit()), 1000).unref();
 }
 
-process.stdout.on("error", (error) => {
-  // A reader such as `head` has all that it wants.
-  if (codeOf(error) !== "EPIPE") fail(error);
-});
+process.stdout.on("error", fail);
 
 await program.parseAsync(options.withRecordMode(process.argv)).catch(fail);
 // Standard input may still be open, and would keep the process waiting.

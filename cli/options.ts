@@ -31,6 +31,9 @@ export const force: Options = (command) => command.option("--force", "overwrite 
 export const threads: Options = (command) =>
   command.option("--threads <n>", "the most threads to use (default: one for each core)", count);
 
+export const timeLimit: Options = (command) =>
+  command.option("--time-limit <seconds>", "the most time for one document (default: 600)", count);
+
 export const profile: Options = (command) =>
   command
     .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))

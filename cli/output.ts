@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { createWriteStream, fstatSync, statSync } from "node:fs";
+import { createWriteStream } from "node:fs";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { InputError, withoutPasswords } from "../src/errors.ts";
-import { STDIN } from "../src/files/bytes.ts";
+import { withoutPasswords } from "../src/errors.ts";
 import { stringifyJson } from "../src/files/json.ts";
+import { checkNotAnInput } from "../src/files/overwrite.ts";
 import type { Omission } from "../src/kb/build/report.ts";
 
 export interface KbFlags {
@@ -43,15 +43,7 @@ export class Output {
   #failure: Error | undefined;
 
   constructor(path: string | undefined, inputs: string[]) {
-    const identity = (file: string): string | undefined => {
-      const stats =
-        file === STDIN ? fstatSync(0, { bigint: true }) : statSync(file, { throwIfNoEntry: false, bigint: true });
-      return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-    };
-    const output = path && identity(path);
-    if (output && inputs.some((input) => identity(input) === output)) {
-      throw new InputError("the output would overwrite this input; choose another file", { file: path });
-    }
+    if (path !== undefined) checkNotAnInput(path, inputs);
     this.#path = path;
   }
 

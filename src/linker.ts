@@ -9,7 +9,7 @@ import { checkOptions, type LinkOptions } from "./linking/options.ts";
 import { bareMention, withOwnFields } from "./linking/output.ts";
 import { Pipeline } from "./linking/pipeline.ts";
 import { mapInOrder } from "./pool/in-order.ts";
-import { Pool, workOf } from "./pool/pool.ts";
+import { checkThreads, Pool, workOf } from "./pool/pool.ts";
 import { locateKb, type SourceOptions } from "./sources/source.ts";
 
 export interface LinkerOptions extends SourceOptions {
@@ -41,10 +41,13 @@ export class Linker {
 
   /** Opens the current version of a KB, and stays on it. `kb` is a directory, a Neo4j URL, or a pack's path or URL. */
   static async open(kb: string, options: LinkerOptions = {}): Promise<Linker> {
-    const { threads = availableParallelism(), onDownload } = options;
-    if (!Number.isInteger(threads) || threads < 1)
-      throw new InputError(`threads: expected a whole number from 1, found ${threads}`);
-    return new Linker(KnowledgeBase.open(await locateKb(kb, options)), threads, onDownload);
+    checkThreads(options.threads ?? 1);
+    return Linker.over(KnowledgeBase.open(await locateKb(kb, options)), options);
+  }
+
+  /** @internal For a version that is open already, and may no longer be the current one. */
+  static over(kb: KnowledgeBase, { threads = availableParallelism(), onDownload }: LinkerOptions): Linker {
+    return new Linker(kb, threads, onDownload);
   }
 
   /**

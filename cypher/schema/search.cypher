@@ -1,3 +1,2 @@
-// Made after the first load, as filling it at once is far faster than node by node.
+// A first push makes this after the nodes. The server fills it in the background.
 CREATE FULLTEXT INDEX sixhop_names IF NOT EXISTS FOR (n:SixhopEntity|SixhopAlias) ON EACH [n.name, n.text];
-CALL db.awaitIndex('sixhop_names', 86400);

@@ -2,9 +2,15 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
+/** The usual port if it is free, else any. */
+export async function freePort(usual = 0): Promise<number> {
+  const server = createServer().listen(usual, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (usual === 0) throw error;
+    return freePort();
+  }
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;

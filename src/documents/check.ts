@@ -58,13 +58,23 @@ export function checkDocument(value: unknown, unit: "codePoints" | "indexes"): D
   return { ...document, mentions: checked };
 }
 
-/** A document with its offsets in code points, as JSON holds them. */
-export function withCodePoints<D extends { text: string; mentions: Span[] }>(document: D): D {
+interface Spanned {
+  text: string;
+  mentions: Span[];
+}
+
+function converted<D extends Spanned>(document: D, to: "toCodePoint" | "toIndex"): D {
   const offsets = new Offsets(document.text);
   const mentions = document.mentions.map((mention) => ({
     ...mention,
-    start: offsets.toCodePoint(mention.start),
-    end: offsets.toCodePoint(mention.end),
+    start: offsets[to](mention.start),
+    end: offsets[to](mention.end),
   }));
   return { ...document, mentions };
 }
+
+/** A document with its offsets in code points, as JSON holds them. */
+export const withCodePoints = <D extends Spanned>(document: D): D => converted(document, "toCodePoint");
+
+/** The reverse. */
+export const withIndexes = <D extends Spanned>(document: D): D => converted(document, "toIndex");

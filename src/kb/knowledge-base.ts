@@ -20,6 +20,7 @@ import {
 } from "./store.ts";
 
 const CACHE_SIZE = 50_000;
+const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 
 export interface KbEntity {
   /** Its node in the link graph. It changes with the KB's version, so no result may depend on it. */
@@ -107,6 +108,10 @@ export class KnowledgeBase {
     }
   }
 
+  get directory(): string {
+    return this.#shared.directory;
+  }
+
   get graph(): LinkGraph {
     return (this.#shared.graph ??= readGraph(this.base, this.manifest.counts));
   }
@@ -133,6 +138,18 @@ export class KnowledgeBase {
   /** An entity as it is stored. It passes the cache by, which suits a scan of them all. */
   row(number: number): EntityRow {
     return JSON.parse(this.#store.entities.get(entityKey(number))!) as EntityRow;
+  }
+
+  /** An entity's id and name alone, which is far quicker than its row where descriptions are long. */
+  label(number: number): [id: string, name: string] {
+    const row = this.#store.entities.getBinaryFast(entityKey(number))!;
+    // Within a JSON string, each quote is escaped. So the fourth that is not ends the name.
+    let end = 0;
+    for (let quotes = 0; quotes < 4; end++) {
+      if (row[end] === BACKSLASH) end++;
+      else if (row[end] === QUOTE) quotes++;
+    }
+    return JSON.parse(`${row.toString("utf8", 0, end)}]`) as [string, string];
   }
 
   /** Whether an entity has this id. */

@@ -1,3 +1,4 @@
+import { Integer, int } from "neo4j-driver";
 import type { AliasItem, EntityItem, Item, LinksItem } from "./items.ts";
 
 export type Stamped<Kind> = [item: Kind, stamp: bigint | null];
@@ -5,8 +6,10 @@ export type Stamped<Kind> = [item: Kind, stamp: bigint | null];
 /** How one kind of item travels to its two queries, `push/create-NAME` and `push/update-NAME`. */
 export interface Batching<Kind extends Item> {
   name: "entities" | "links" | "aliases";
-  /** Transactions at once. Those that add relationships would deadlock on popular entities. */
-  lanes: number;
+  /** The file in `cypher/schema` with the key of the nodes that it writes. */
+  nodes: "entities" | "aliases";
+  /** Whether two of its transactions could deadlock, as they do when they change nodes that are there already. */
+  takesTurns: boolean;
   /** What an item adds to the KB's count of that name. */
   count(item: Kind): number;
   /** An item's part of a transaction, about one for each node or relationship. */
@@ -14,9 +17,14 @@ export interface Batching<Kind extends Item> {
   parameters(batch: Stamped<Kind>[]): Record<string, unknown>;
 }
 
+/** The driver would convert a bigint through its digits, which is slow. */
+const integerOf = (stamp: bigint | null): Integer | null =>
+  stamp === null ? null : new Integer(Number(BigInt.asIntN(32, stamp)), Number(stamp >> 32n));
+
 export const ENTITIES: Batching<EntityItem> = {
   name: "entities",
-  lanes: Number(process.env.LE ?? 2),
+  nodes: "entities",
+  takesTurns: false,
   count: () => 1,
   weigh: ({ description, types }) => 2 + types.length + (description?.length ?? 0) / 200,
   parameters: (batch) => ({
@@ -26,7 +34,7 @@ export const ENTITIES: Batching<EntityItem> = {
       description,
       popularity,
       url,
-      stamp,
+      integerOf(stamp),
       types,
     ]),
   }),
@@ -34,28 +42,31 @@ export const ENTITIES: Batching<EntityItem> = {
 
 export const LINKS: Batching<LinksItem> = {
   name: "links",
-  lanes: Number(process.env.LL ?? 1),
+  nodes: "entities",
+  takesTurns: true,
   count: ({ targets }) => targets.length,
-  weigh: ({ targets }) => 1 + targets.length,
+  // Light, as the more that travel together, the fewer entities are looked up twice.
+  weigh: ({ targets }) => (1 + targets.length) / 2,
   parameters(batch) {
-    const places = new Map<string, bigint>();
-    const placeOf = (id: string): bigint => places.get(id) ?? places.set(id, BigInt(places.size)).get(id)!;
-    const rows = batch.map(([{ key, targets }, stamp]) => [placeOf(key), stamp, targets.map(placeOf)]);
+    const places = new Map<string, Integer>();
+    const placeOf = (id: string): Integer => places.get(id) ?? places.set(id, int(places.size)).get(id)!;
+    const rows = batch.map(([{ key, targets }, stamp]) => [placeOf(key), integerOf(stamp), targets.map(placeOf)]);
     return { rows, ids: [...places.keys()] };
   },
 };
 
 export const ALIASES: Batching<AliasItem> = {
   name: "aliases",
-  lanes: Number(process.env.LA ?? 1),
+  nodes: "aliases",
+  takesTurns: false,
   count: ({ senses }) => senses.length,
   weigh: ({ senses }) => 2 + senses.length,
   parameters: (batch) => ({
     rows: batch.map(([{ key, occurrences, senses }, stamp]) => [
       key,
-      occurrences === null ? null : BigInt(occurrences),
-      stamp,
-      senses.map(([id, count]) => [id, BigInt(count)]),
+      occurrences === null ? null : int(occurrences),
+      integerOf(stamp),
+      senses.map(([id, count]) => [id, int(count)]),
     ]),
   }),
 };

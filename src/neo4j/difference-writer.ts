@@ -8,7 +8,7 @@ import type { PushWriter } from "./push-writer.ts";
 import { query } from "./queries.ts";
 import type { Holdings } from "./survey.ts";
 
-const BATCH_WEIGHT = Number(process.env.BW ?? 40_000);
+const BATCH_WEIGHT = 20_000;
 const ROWS_A_BATCH = 2000;
 
 /** Writes the difference between a KB and its survey. Each step leaves every item either old or new, and stamped so. */
@@ -38,6 +38,7 @@ export class DifferenceWriter {
   async sendItems<Kind extends Item>(batching: Batching<Kind>, items: Iterable<Kind>, held: Holdings): Promise<number> {
     const batches = { create: [] as Stamped<Kind>[], update: [] as Stamped<Kind>[] };
     const weights = { create: 0, update: 0 };
+    if (!held.isEmpty) await this.#ensureKey(batching);
     let [seen, done, written] = [0, 0, 0];
     for (const item of items) {
       done += batching.count(item);
@@ -58,15 +59,26 @@ export class DifferenceWriter {
     }
     for (const [step, batch] of Object.entries(batches)) await this.#sendBatch(batching, step, batch);
     await this.#writer.settle();
+    await this.#ensureKey(batching);
     return written;
+  }
+
+  /** Only an update needs the index of its nodes beforehand. */
+  #ensureKey({ nodes }: Batching<Item>): Promise<void> {
+    return this.#writer.connection.ensureSchema(nodes);
   }
 
   async #sendBatch<Kind extends Item>(batching: Batching<Kind>, step: string, batch: Stamped<Kind>[]): Promise<void> {
     if (batch.length === 0) return;
     const parameters = batching.parameters(batch);
-    await this.#writer.send(async (run, isRetry) => {
-      const [row] = await run<[bigint]>(query(`push/${isRetry ? "update" : step}-${batching.name}`), parameters);
-      if (row && row[0] < batch.length) throw new KbError("an entity was deleted in Neo4j during the push; push again");
-    }, batching.lanes);
+    await this.#writer.send(
+      async (run, isRetry) => {
+        if (isRetry) await this.#ensureKey(batching);
+        const [row] = await run<[bigint]>(query(`push/${isRetry ? "update" : step}-${batching.name}`), parameters);
+        if (row && row[0] < batch.length)
+          throw new KbError("an entity was deleted in Neo4j during the push; push again");
+      },
+      batching.takesTurns || step === "update",
+    );
   }
 }

@@ -69,8 +69,8 @@ export function entityItem(kb: KnowledgeBase, number: number): EntityItem {
 }
 
 export function linksItem(kb: KnowledgeBase, number: number): LinksItem {
-  const targets = Array.from(neighbours(kb.graph.forward, number), (target) => kb.entity(target).id);
-  return { key: kb.row(number)[0], targets };
+  const targets = Array.from(neighbours(kb.graph.forward, number), (target) => kb.label(target)[0]);
+  return { key: kb.label(number)[0], targets };
 }
 
 /** One item for each entity. */
@@ -80,11 +80,10 @@ export function* itemsOf<Kind>(kb: KnowledgeBase, itemOf: (kb: KnowledgeBase, nu
 
 /** The alias node of a spelling. There is none for one that only repeats names, which a pull derives again. */
 export function aliasItem(kb: KnowledgeBase, { text, occurrences, senses }: Spelling): AliasItem | undefined {
-  const given = senses
-    .filter(({ isShortened }) => !isShortened)
-    .map(({ entity, count }) => ({ ...kb.entity(entity), count }));
-  if (occurrences === null && given.every(({ name, count }) => name === text && count === 0)) return undefined;
-  return { key: text, occurrences, senses: given.map(({ id, count }) => [id, count]) };
+  const given = senses.filter(({ isShortened }) => !isShortened);
+  const labels = given.map(({ entity }) => kb.label(entity));
+  if (occurrences === null && given.every(({ count }, i) => count === 0 && labels[i][1] === text)) return undefined;
+  return { key: text, occurrences, senses: given.map(({ count }, i) => [labels[i][0], count]) };
 }
 
 export function* aliasItems(kb: KnowledgeBase): Iterable<AliasItem> {

@@ -1,4 +1,5 @@
 import { KbError } from "../errors.ts";
+import { degree } from "../graph/link-graph.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import { describeAddress } from "./address.ts";
@@ -34,7 +35,9 @@ function isEdited(survey: Survey, mark: Mark | undefined): boolean {
 
 /** The links of each entity, and none for each that is to go. */
 function* linksItems(kb: KnowledgeBase, { links }: Survey): Iterable<LinksItem> {
-  yield* itemsOf(kb, linksItem);
+  for (let number = 0; number < kb.manifest.counts.entities; number++) {
+    if (!links.isEmpty || degree(kb.graph.forward, number) > 0) yield linksItem(kb, number);
+  }
   for (const key of links.surplus) yield { key, targets: [] };
 }
 
@@ -71,15 +74,15 @@ export async function pushKb(
   const isUnchanged = mark?.whole && mark.version === version && !hasEdits;
   if (!isUnchanged) await push.sendRows("types", tree);
   await push.sendRows("revive", returning);
-  const written = {
-    entities: await push.sendItems(ENTITIES, itemsOf(kb, entityItem), survey.entities),
-    links: await push.sendItems(LINKS, linksItems(kb, survey), survey.links),
-    aliases: await push.sendItems(ALIASES, aliasItems(kb), survey.aliases),
-  };
+  const entities = await push.sendItems(ENTITIES, itemsOf(kb, entityItem), survey.entities);
+  const aliases = await push.sendItems(ALIASES, aliasItems(kb), survey.aliases);
+  // The server fills this index while it takes the links.
+  await connection.ensureSchema("search");
+  const links = await push.sendItems(LINKS, linksItems(kb, survey), survey.links);
   await push.sendRows("remove-aliases", survey.aliases.surplus);
   await push.sendRows("remove-entities", survey.entities.surplus);
   onProgress({ stage: "indexing" });
-  await connection.ensureSchema("search");
+  await connection.read(query("push/await-search"));
   if (!isUnchanged) {
     await writer.send(async (run) => {
       await run(query("push/remove-types"), { paths: tree.map(({ path }) => path) });
@@ -89,5 +92,11 @@ export async function pushKb(
     await writer.settle();
   }
   const removed = { entities: survey.entities.surplus.length, aliases: survey.aliases.surplus.length };
-  return { address, version, revision: isUnchanged ? mark.revision : writer.revision, written, removed };
+  return {
+    address,
+    version,
+    revision: isUnchanged ? mark.revision : writer.revision,
+    written: { entities, links, aliases },
+    removed,
+  };
 }

@@ -10,7 +10,7 @@ import { checkMapping, type Mapping } from "./mapping.ts";
 import { checkFormat, GRAPH_FORMAT, readWholeMark } from "./mark.ts";
 import { query } from "./queries.ts";
 
-const NO_NODE = "links to entities that have no node in Neo4j";
+export const NO_NODE = "links to entities that have no node in Neo4j";
 const REPLACED = "documents replaced by a later one with the same id";
 
 /** Writes the documents of one recorded run. Writing one again replaces it. */

@@ -34,6 +34,10 @@ export class Holdings {
   readonly #keys = new HashSet();
   readonly #stamps = new HashSet();
 
+  get isEmpty(): boolean {
+    return this.#keys.size === 0;
+  }
+
   add(key: string, intactStamp: bigint | null, isWanted: boolean): void {
     this.#keys.add(hash64(key));
     if (intactStamp !== null) this.#stamps.add(intactStamp);
@@ -43,7 +47,7 @@ export class Holdings {
   /** What it takes to bring an item to Neo4j. */
   stepFor(key: string, stamp: bigint | null): "none" | "create" | "update" {
     if (stamp !== null && this.#stamps.has(stamp)) return "none";
-    if (this.#keys.size > 0 && this.#keys.has(hash64(key))) return "update";
+    if (!this.isEmpty && this.#keys.has(hash64(key))) return "update";
     return stamp === null ? "none" : "create";
   }
 }

@@ -1,4 +1,5 @@
 import type { Document, LinkedDocument } from "../documents/document.ts";
+import { InputError } from "../errors.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import type { LinkOptions } from "../linking/options.ts";
 import type { Pipeline } from "../linking/pipeline.ts";
@@ -14,6 +15,11 @@ const THREAD_WORK = 30_000;
 const LANE_DEPTH = 2;
 
 export const workOf = (text: string): number => text.length + DOCUMENT_WORK;
+
+export function checkThreads(threads: number): void {
+  if (!Number.isInteger(threads) || threads < 1)
+    throw new InputError(`threads: expected a whole number from 1, found ${threads}`);
+}
 
 interface Job {
   task: Task;

@@ -23,6 +23,11 @@ export function kindOf(source: string): "directory" | "neo4j" | "pack" {
   return /#sha256=/.test(source) || statSync(source, { throwIfNoEntry: false })?.isFile() ? "pack" : "directory";
 }
 
+/** A source as it may be shown: without a login, or the query that signs a URL. */
+export function describeSource(source: string): string {
+  return source.includes("://") ? source.replace(/\/\/.*@/, "//").replace(/\?[^#]*/, "") : source;
+}
+
 /** The KB directory of a directory, a Neo4j URL or a pack. The last two are compiled into the cache, once a version. */
 export async function locateKb(source: string, options: SourceOptions = {}): Promise<string> {
   const kind = kindOf(source);

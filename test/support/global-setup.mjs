@@ -5,6 +5,7 @@ import { cachePath } from "../../dist/models/cache.js";
 import { locateModel } from "../../dist/models/model-files.js";
 import { Neo4jServer } from "../../dist/scripts/services/neo4j.js";
 import { ensureProgram } from "../../dist/scripts/services/programs.js";
+import { RedisServer } from "../../dist/scripts/services/redis.js";
 
 const MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-chinese", "Xenova/all-MiniLM-L6-v2"];
 
@@ -37,8 +38,9 @@ export default async function setUp() {
   });
 
   const neo4j = await Neo4jServer.create(join(scratch, "neo4j"));
-  await neo4j.start();
-  globalThis.servers = [neo4j];
+  const redis = await RedisServer.create(join(scratch, "redis"));
+  globalThis.servers = [neo4j, redis];
+  for (const server of globalThis.servers) await server.start();
   // These replace the user's own, so that no test reaches another server.
-  Object.assign(process.env, neo4j.env, { NEO4J_DATABASE: "", SIXHOP_TEST_BROWSER_URL: neo4j.browserUrl });
+  Object.assign(process.env, neo4j.env, redis.env, { NEO4J_DATABASE: "", SIXHOP_TEST_BROWSER_URL: neo4j.browserUrl });
 }

@@ -9,10 +9,10 @@ import { scratch } from "./fixtures.ts";
 export const newUrl = () => `${process.env.NEO4J_URI}#${randomUUID()}`;
 
 /** Runs a query with the KB's name as `$kb`. Integers come back as bigints. */
-export const cypher = (url, text, parameters = {}): Promise<any[]> =>
+export const cypher = (url, text, parameters = {}): Promise<unknown[][]> =>
   Connection.using(addressOf(url), (connection) => connection.write((run) => run(text, parameters)));
 
-export const single = async (url, text, parameters = {}) => (await cypher(url, text, parameters))[0][0];
+export const single = async (url, text) => (await cypher(url, text))[0][0] as bigint;
 
 /** A server for one test to stop and start, and its URL with the password. It is not started. */
 export async function ownServer(): Promise<[Neo4jServer, string]> {

@@ -1,0 +1,156 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { RedisServer } from "../scripts/services/redis.ts";
+import { stopProcess } from "../scripts/services/server-process.ts";
+import type { Document, LinkedDocument } from "../src/documents/document.ts";
+import { addressOf } from "../src/neo4j/address.ts";
+import { Connection } from "../src/neo4j/connection.ts";
+import { push } from "../src/neo4j.ts";
+import { connectRedis, memoryInfo } from "../workers/redis.ts";
+import { liveWorkers } from "../workers/registry.ts";
+import { runWithFaults } from "./faults.ts";
+import { peakDuring, privateMegabytes } from "./memory.ts";
+import { withNeo4j } from "./neo4j.ts";
+import { CLI, check, figure, sixhop, startTable, timed } from "./report.ts";
+import type { Workspace } from "./workspace.ts";
+
+interface Measures {
+  seconds: number;
+  workerMegabytes: number;
+  redisMegabytes: number;
+}
+
+/** Writes `count` documents with ids of their own, going round some texts. */
+function writeInput({ folder }: Workspace, documents: Document[], count: number): string {
+  const path = join(folder, "input.jsonl");
+  const lines = Array.from(
+    { length: count },
+    (_, id) => `${JSON.stringify({ id, text: documents[id % documents.length].text })}\n`,
+  );
+  writeFileSync(path, lines.join(""));
+  return path;
+}
+
+const sentencesOf = (documents: Document[]): Document[] =>
+  documents.flatMap(({ text }) =>
+    text.split(/(?<=\.) |\n/).flatMap((sentence) => (sentence.length > 20 ? { text: sentence.slice(0, 120) } : [])),
+  );
+
+/** Times `submit -o` on workers that were just started, until its last result is on disk. */
+async function queued({ folder }: Workspace, kb: string, args: string[], threads: number[]): Promise<Measures> {
+  const home = join(folder, "redis");
+  rmSync(home, { recursive: true, force: true });
+  const server = await RedisServer.create(home);
+  await server.start();
+  const redis = await connectRedis({ redis: server.env.REDIS_URL, patienceMs: 0, onNotice: () => {} });
+  const start = (count: number): ChildProcess =>
+    spawn(process.execPath, [CLI, "worker", "--kb", kb, "--threads", String(count)], {
+      env: { ...process.env, ...server.env },
+      stdio: "ignore",
+    });
+  const workers = threads.map(start);
+  try {
+    while ((await liveWorkers(redis)).length < workers.length) await setTimeout(50);
+    const run = timed(() => sixhop(["submit", ...args], server.env));
+    const [{ seconds }, workerMegabytes, redisBytes] = await Promise.all([
+      run,
+      peakDuring(run, () => privateMegabytes(workers[0].pid!)),
+      peakDuring(run, async () => Number(await memoryInfo(redis, "used_memory"))),
+    ]);
+    return { seconds, workerMegabytes, redisMegabytes: redisBytes / 2 ** 20 };
+  } finally {
+    redis.disconnect();
+    for (const worker of workers) await stopProcess(worker, "SIGTERM");
+    await server.stop("SIGKILL");
+  }
+}
+
+/** The queue against `link`, two workers against one, and memory as a run grows. */
+export async function queueSpeed(workspace: Workspace): Promise<void> {
+  const kb = await workspace.kb("open");
+  const articles = await workspace.documents("open", "aida-train");
+  const [linked, collected] = ["output.jsonl", "collected.jsonl"].map((file) => join(workspace.folder, file));
+  const columns = [
+    "work",
+    "`link`, 1 thread",
+    "`link`, 2 threads",
+    "1 worker, 1 thread",
+    "1 worker, 2 threads",
+    "2 workers, 1 thread each",
+  ];
+  const row = startTable("The queue (documents a second)", columns);
+  for (const [label, documents, count] of [
+    ["sentences", sentencesOf(articles), 20_000],
+    ["articles", articles, 2000],
+  ] as const) {
+    const input = writeInput(workspace, documents, count);
+    const link = async (threads: number): Promise<number> =>
+      count /
+      (await timed(() => sixhop(["link", input, "--kb", kb, "--threads", String(threads), "-o", linked]))).seconds;
+    const queue = async (...threads: number[]): Promise<number> => {
+      const { seconds } = await queued(workspace, kb, [input, "-o", collected], threads);
+      check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");
+      return count / seconds;
+    };
+    await link(2);
+    const rates = [await link(1), await link(2), await queue(1), await queue(2), await queue(1, 1)];
+    row(`${count.toLocaleString("en-US")} ${label}`, ...rates.map(figure));
+    check(rates[2] >= 0.8 * rates[0] && rates[3] >= 0.8 * rates[1], `the queue keeps 0.8 of link's speed on ${label}`);
+    check(rates[4] >= 1.7 * rates[2], `two workers are 1.7 times as fast as one on ${label}`);
+  }
+
+  const memoryRow = startTable("The queue's memory (`prior`, `--backlog 16`)", [
+    "sentences",
+    "seconds",
+    "worker (MB)",
+    "Redis (MB)",
+  ]);
+  for (const count of [100_000, 1_000_000]) {
+    const args = [
+      writeInput(workspace, sentencesOf(articles), count),
+      "--profile",
+      "prior",
+      "--backlog",
+      "16",
+      "-o",
+      collected,
+    ];
+    const { seconds, workerMegabytes, redisMegabytes } = await queued(workspace, kb, args, [2]);
+    memoryRow(count.toLocaleString("en-US"), ...[seconds, workerMegabytes, redisMegabytes].map(figure));
+  }
+}
+
+/** 100,000 documents through every fault, checked against `link` and in Neo4j. */
+export async function queueFaults(workspace: Workspace): Promise<void> {
+  const documents = 100_000;
+  const [directory, output, folder] = ["chess-tfidf", "collected.jsonl", "redis"].map((name) =>
+    join(workspace.folder, name),
+  );
+  await sixhop(["import", ...workspace.sources("chess"), "--kb", directory, "--encoder", "none"]);
+  const input = writeInput(workspace, sentencesOf(await workspace.documents("chess", "test")), documents);
+  const expected = await sixhop(["link", input, "--kb", directory]);
+  const entitiesOf = (line: string): number =>
+    new Set((JSON.parse(line) as LinkedDocument).mentions.map(({ entity }) => entity)).size;
+  const links = expected
+    .trimEnd()
+    .split("\n")
+    .reduce((sum, line) => sum + entitiesOf(line), 0);
+  rmSync(folder, { recursive: true, force: true });
+  await withNeo4j(workspace, async (neo4j) => {
+    await push(directory);
+    const run = { cli: CLI, kb: neo4j.env.NEO4J_URI, neo4j, input, documents, output, folder };
+    const { result, seconds } = await timed(() => runWithFaults(run));
+    const row = startTable("Faults in one run", ["fault", "documents done by then"]);
+    for (const [fault, done] of Object.entries(result.faults)) row(fault, done.toLocaleString("en-US"));
+    const counts = "RETURN COUNT { (:SixhopDocument) }, COUNT { ()-[:MENTIONS_ENTITY]->() }";
+    const [[recorded, mentioned]] = await Connection.using(addressOf(), (connection) =>
+      connection.read<bigint[]>(counts),
+    );
+    const isSame = result.status === 0 && readFileSync(output, "utf8") === expected;
+    console.log(`\nAfter ${figure(seconds)} s, the output ${isSame ? "equals" : "differs from"} link's.`);
+    console.log(`Neo4j has ${recorded} of ${documents} documents, and ${mentioned} of ${links} links.`);
+    check(isSame && Number(recorded) === documents && Number(mentioned) === links, "every result arrives exactly once");
+  });
+}

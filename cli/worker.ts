@@ -1,0 +1,21 @@
+import { jsonLog } from "../workers/log.ts";
+import { QueueWorker } from "../workers/worker.ts";
+import type { KbFlags } from "./output.ts";
+
+export interface WorkerFlags extends KbFlags {
+  neo4j?: string;
+  threads?: number;
+}
+
+export async function workerCommand({ kb, ...flags }: WorkerFlags): Promise<void> {
+  const log = jsonLog();
+  const worker = await QueueWorker.start(kb, { ...flags, log });
+  const signal = await new Promise<string>((resolve) => {
+    // A second signal of the same kind ends the process at once.
+    for (const name of ["SIGTERM", "SIGINT"]) process.once(name, resolve);
+  });
+  log.info({ signal }, "finishing the batches in hand");
+  await worker.stop();
+  // BullMQ may still be trying to reach a Redis that is away.
+  process.exit();
+}

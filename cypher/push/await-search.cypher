@@ -1,0 +1,2 @@
+// Waits until the full-text index is filled.
+CALL db.awaitIndex('sixhop_names', 86400)

@@ -1,0 +1,171 @@
+import type { Redis } from "ioredis";
+import { withIndexes } from "../src/documents/check.ts";
+import type { FailedDocument, LinkedDocument } from "../src/documents/document.ts";
+import { InputError, ServerError } from "../src/errors.ts";
+import { parseJson } from "../src/files/json.ts";
+import { validate } from "../src/files/schema.ts";
+import { Cursor, checkStillThere, FileCollector, StreamCollector } from "./collectors.ts";
+import { type Documents, inputOfDocuments, inputOfFiles } from "./input.ts";
+import { Jobs } from "./jobs.ts";
+import type { Ledger } from "./ledger.ts";
+import { OutputFile } from "./output-file.ts";
+import { connectRedis, explained } from "./redis.ts";
+import { allRuns, liveWorkers, runNamed, type WorkerStatus } from "./registry.ts";
+import { isComplete, LostWorkError, timeLimitSchema } from "./run.ts";
+import { type RunStatus, someFailures, statusOf } from "./status.ts";
+import { type SubmitOptions, submit } from "./submit.ts";
+import { Watch, type WatchOptions } from "./watch.ts";
+
+/** Outlasts a restart of Redis. */
+const PATIENCE_MS = 120_000;
+
+export interface QueueOptions {
+  /** The default is REDIS_URL. */
+  redis?: string;
+  /** Hears that the connection is lost, and is being tried again. */
+  onNotice?: (message: string) => void;
+}
+
+export interface CollectOptions extends WatchOptions {
+  /** Go on until the run is done. Without it, only the results that are ready are taken. */
+  wait?: boolean;
+}
+
+/**
+ * The runs on one Redis server.
+ *
+ * @example
+ * const queue = await LinkQueue.connect();
+ * await queue.submitFiles(["articles.jsonl"], { run: "news", output: "links.jsonl" });
+ * await queue.close();
+ */
+export class LinkQueue {
+  readonly #redis: Redis;
+
+  private constructor(redis: Redis) {
+    this.#redis = redis;
+  }
+
+  static async connect({ redis, onNotice = () => {} }: QueueOptions = {}): Promise<LinkQueue> {
+    return new LinkQueue(await connectRedis({ redis, onNotice, patienceMs: PATIENCE_MS }));
+  }
+
+  /** Streams files and folders into a run. Submitting a run again adds only what it lacks. */
+  submitFiles(paths: string[], options: SubmitOptions = {}): Promise<RunStatus> {
+    return this.#explaining(() => submit(this.#redis, inputOfFiles(paths, options.format), options));
+  }
+
+  /** The same for texts and documents, with offsets as string indexes. */
+  submit(documents: Documents, options: SubmitOptions = {}): Promise<RunStatus> {
+    return this.#explaining(() => submit(this.#redis, inputOfDocuments(documents), options));
+  }
+
+  /** Every run, the oldest first. */
+  runs(): Promise<RunStatus[]> {
+    return this.#explaining(async () => {
+      const workers = await this.workers();
+      return (await allRuns(this.#redis)).map((run) => statusOf(run, workers));
+    });
+  }
+
+  workers(): Promise<WorkerStatus[]> {
+    return this.#explaining(() => liveWorkers(this.#redis));
+  }
+
+  /** One run, with the reasons of its first 100 failures. */
+  status(run: string): Promise<RunStatus & { failures: FailedDocument[] }> {
+    return this.#onRun(run, async (ledger) => ({
+      ...(await this.#statusOf(ledger)),
+      failures: await someFailures(ledger),
+    }));
+  }
+
+  /** Yields the results that are ready, in input order, and leaves them in Redis. */
+  async *results(run: string): AsyncIterable<LinkedDocument | FailedDocument> {
+    const ledger = await this.#onRun(run, async (found) => found);
+    const state = await ledger.state();
+    checkStillThere(state, 0);
+    for await (const lines of new Cursor(state).read(ledger, state)) {
+      for (const result of lines.map((line) => parseJson(line) as LinkedDocument | FailedDocument)) {
+        yield "mentions" in result ? withIndexes(result) : result;
+      }
+    }
+  }
+
+  /** Moves results into a file, going on from the last collection. A function gets their lines, and they stay in Redis. */
+  collect(run: string, output: NonNullable<SubmitOptions["output"]>, options: CollectOptions = {}): Promise<RunStatus> {
+    return this.#onRun(run, async (ledger) => {
+      const target =
+        typeof output === "string" ? new OutputFile(output) : { name: "a stream", write: output, written: 0 };
+      const collector =
+        target instanceof OutputFile ? new FileCollector(ledger, target) : new StreamCollector(ledger, target);
+      try {
+        return await Jobs.using(ledger, async (jobs) => {
+          const watch = new Watch(ledger, jobs, options);
+          for (;;) {
+            const state = await watch.look();
+            const hasAll = await collector.take(state);
+            if (options.wait && !state.isCancelled && !(hasAll && isComplete(state))) continue;
+            await collector.finish();
+            // As it was before the last results were taken, so that `done` means that all of them were.
+            return { ...statusOf(state, await this.workers()), collected: (await ledger.state()).collected };
+          }
+        });
+      } catch (error) {
+        if (!(error instanceof LostWorkError)) throw error;
+        throw new ServerError(`${error.message}; submit it again`);
+      } finally {
+        if (target instanceof OutputFile) await target.close();
+      }
+    });
+  }
+
+  /** Queues again the documents that crashed or ran out of time, and gives their number. */
+  retry(run: string, { timeLimit }: { timeLimit?: number } = {}): Promise<number> {
+    return this.#onRun(run, async (ledger) => {
+      if ((await ledger.state()).isCancelled) throw new InputError(`the run ${run} was cancelled`);
+      if (timeLimit !== undefined)
+        await ledger.update({ timeLimit: validate(timeLimitSchema, timeLimit, { file: "timeLimit" }) });
+      return Jobs.using(ledger, (jobs) => jobs.retryAll());
+    });
+  }
+
+  /** Drops the documents that are not done. The results so far can still be collected. */
+  cancel(run: string): Promise<RunStatus> {
+    return this.#onRun(run, async (ledger) => {
+      if (!isComplete(await ledger.state())) await ledger.update({ isCancelled: 1 });
+      await Jobs.using(ledger, (jobs) => jobs.obliterate());
+      return this.#statusOf(ledger);
+    });
+  }
+
+  /** Removes all that Redis holds of a run, and gives its last status. What was recorded in Neo4j stays. */
+  remove(run: string): Promise<RunStatus> {
+    return this.#onRun(run, async (ledger) => {
+      const status = await this.#statusOf(ledger);
+      await Jobs.using(ledger, (jobs) => jobs.removeRun());
+      return status;
+    });
+  }
+
+  async close(): Promise<void> {
+    if (this.#redis.status === "ready") await this.#redis.quit();
+    else if (this.#redis.status !== "end") this.#redis.disconnect();
+  }
+
+  async #statusOf(ledger: Ledger): Promise<RunStatus> {
+    return statusOf(await ledger.state(), await this.workers());
+  }
+
+  #onRun<T>(run: string, work: (ledger: Ledger) => Promise<T>): Promise<T> {
+    return this.#explaining(async () => work(await runNamed(this.#redis, run)));
+  }
+
+  async #explaining<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw explained(error, this.#redis);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { Redis, ReplyError } from "ioredis";
+import { InputError, messageOf, ServerError } from "../src/errors.ts";
+
+const CONNECT_TIMEOUT_MS = 5000;
+/** Longer than a worker's blocking wait for a job, so that only a dead link is this silent. */
+const SILENCE_MS = 30_000;
+const RECONNECT_MS = 500;
+
+export interface RedisOptions {
+  /** `redis[s]://[USER:PASSWORD@]HOST[:PORT][/DATABASE]`. The default is REDIS_URL. */
+  redis?: string;
+  /** How long to keep trying after a connection is lost. */
+  patienceMs: number;
+  onNotice: (message: string) => void;
+}
+
+/** The server, without its password. */
+export function describeRedis({ options: { host, port } }: Redis): string {
+  return `Redis at ${host}:${port}`;
+}
+
+/** A field of INFO, which hosted servers answer where they refuse CONFIG. */
+export async function memoryInfo(redis: Redis, field: string): Promise<string | undefined> {
+  return new RegExp(`^${field}:(\\S+)`, "m").exec(await redis.info("memory"))?.[1];
+}
+
+/** An error of the client as a `ServerError`, which also sheds the command and so any password. */
+export function explained(error: unknown, redis: Redis): unknown {
+  if (error instanceof ReplyError) return new ServerError(`${describeRedis(redis)}: ${messageOf(error)}`);
+  if (redis.status !== "end" || !messageOf(error).startsWith("Connection is closed")) return error;
+  return new ServerError(`${describeRedis(redis)} is gone; run this command again when it is back`);
+}
+
+/** Connects, or fails within seconds with the cause. */
+export async function connectRedis(options: RedisOptions): Promise<Redis> {
+  const { redis: url = process.env.REDIS_URL, patienceMs, onNotice } = options;
+  if (!url) throw new InputError("no Redis server is named: set REDIS_URL, such as to redis://localhost:6379");
+  if (!/^rediss?:\/\/[^/]+(\/\d*)?(\?.*)?$/.test(url) || !URL.canParse(url)) {
+    throw new InputError("expected as REDIS_URL redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS");
+  }
+  let wasReady = false;
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    connectTimeout: CONNECT_TIMEOUT_MS,
+    socketTimeout: SILENCE_MS,
+    maxRetriesPerRequest: null,
+    retryStrategy: (tries) => (wasReady && tries * RECONNECT_MS <= patienceMs ? RECONNECT_MS : null),
+  });
+  let cause: unknown;
+  redis.on("error", (error: unknown) => (cause ??= error));
+  const silence = setTimeout(() => redis.stream.destroy(new Error("no answer")), CONNECT_TIMEOUT_MS);
+  try {
+    await redis.connect();
+    // ioredis reports a database that does not exist, and then goes on with database 0.
+    if (cause) throw cause;
+    const policy = (await memoryInfo(redis, "maxmemory_policy")) ?? "noeviction";
+    if (policy !== "noeviction") throw new Error(`it would evict work by ${policy}; set maxmemory-policy noeviction`);
+  } catch (error) {
+    if (redis.status !== "end") redis.disconnect();
+    throw new ServerError(`cannot use ${describeRedis(redis)} (${messageOf(cause ?? error) || "connection refused"})`);
+  } finally {
+    clearTimeout(silence);
+  }
+  wasReady = true;
+  let isAway = false;
+  redis.on("ready", () => (isAway = false));
+  redis.on("reconnecting", () => {
+    if (!isAway) onNotice(`lost the connection to ${describeRedis(redis)}; trying again`);
+    isAway = true;
+  });
+  return redis;
+}
