@@ -1,0 +1,8 @@
+# The sixhop command, for the workers in compose.yaml.
+FROM node:20-slim
+WORKDIR /opt/sixhop
+COPY . .
+RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts && install -d -o node /cache
+ENV SIXHOP_CACHE=/cache
+USER node
+ENTRYPOINT ["node", "/opt/sixhop/dist/cli/main.js"]
