@@ -1,4 +1,3 @@
-import { isNeo4jUrl } from "../src/neo4j/address.ts";
 import { forget } from "../src/neo4j.ts";
 import { counted } from "./output.ts";
 
@@ -7,7 +6,7 @@ export interface ForgetFlags {
   neo4j?: string;
 }
 
-export async function forgetCommand(run: string, { kb = "", neo4j }: ForgetFlags): Promise<void> {
-  const documents = await forget(run, { neo4j: neo4j ?? (isNeo4jUrl(kb) ? kb : undefined) });
+export async function forgetCommand(run: string, { kb, neo4j }: ForgetFlags): Promise<void> {
+  const documents = await forget(run, { kb, neo4j });
   console.error(`Removed the run ${run} from Neo4j, with its ${counted(documents)} documents.`);
 }

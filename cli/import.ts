@@ -1,5 +1,5 @@
 import { importFiles } from "../importers/index.ts";
-import { printBuild } from "./build-view.ts";
+import { describePush, printBuild } from "./build-view.ts";
 import type { KbFlags } from "./output.ts";
 import { withProgress } from "./progress.ts";
 
@@ -17,4 +17,5 @@ export async function importCommand(files: string[], flags: ImportFlags): Promis
     importFiles(files, kb, { format, language, encoder, allowPartial, force, onProgress }),
   );
   printBuild("Imported", result, seconds, flags);
+  if (result.pushed) console.error(describePush(result.pushed));
 }

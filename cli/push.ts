@@ -1,5 +1,6 @@
 import { push, pushCsv } from "../src/neo4j.ts";
-import { counted, type KbFlags, printJson, wantsJson, warn } from "./output.ts";
+import { describePush } from "./build-view.ts";
+import { type KbFlags, printJson, wantsJson, warn } from "./output.ts";
 import { withProgress } from "./progress.ts";
 
 export interface PushFlags extends KbFlags {
@@ -26,10 +27,7 @@ export async function pushCommand(flags: PushFlags): Promise<void> {
   }
   const { result: report, seconds } = await withProgress((onProgress) => push(kb, { ...options, onProgress }));
   if (wantsJson(flags)) printJson(report);
-  const { written, removed } = report;
   console.error(
-    `${report.address} is at version ${report.version}, after ${seconds.toFixed(1)} s.\n` +
-      `Written: ${counted(written.entities)} entities, ${counted(written.aliases)} aliases, ${counted(written.links)} links. ` +
-      `Removed: ${counted(removed.entities)} entities, ${counted(removed.aliases)} aliases.`,
+    `${report.address} is at version ${report.version}, after ${seconds.toFixed(1)} s.\n${describePush(report)}`,
   );
 }

@@ -6,6 +6,7 @@ import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb, type RecordSource } from "../src/kb/build/build.ts";
 import { type ImportReport, Omissions } from "../src/kb/build/report.ts";
 import type { KbRecord } from "../src/kb/records.ts";
+import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
 import { languageOfTag } from "../src/text/language.ts";
 import type { Importer } from "./importer.ts";
@@ -56,7 +57,11 @@ function sizeOf(path: string): number {
  * @example
  * const { manifest } = await importFiles(["entities.jsonl"], "kb", { encoder: "none" });
  */
-export async function importFiles(paths: string[], kb: string, options: ImportOptions = {}): Promise<ImportReport> {
+export async function importFiles(
+  paths: string[],
+  kb: string,
+  options: ImportOptions = {},
+): Promise<ImportReport & { pushed?: PushReport }> {
   validate(argumentsSchema, { paths, kb, options });
   const { format, allowPartial, onProgress } = options;
   const chosen = format === undefined ? undefined : IMPORTERS.get(format);

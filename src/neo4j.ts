@@ -2,7 +2,8 @@
 import { InputError } from "./errors.ts";
 import type { ImportReport } from "./kb/build/report.ts";
 import { KnowledgeBase } from "./kb/knowledge-base.ts";
-import { addressFor, addressOf } from "./neo4j/address.ts";
+import { findManifest, readManifest } from "./kb/manifest.ts";
+import { addressFor } from "./neo4j/address.ts";
 import { Connection } from "./neo4j/connection.ts";
 import { writeCsv } from "./neo4j/csv.ts";
 import { type PullOptions, pullKb } from "./neo4j/pull.ts";
@@ -28,19 +29,22 @@ export interface Server {
  * await push("kb", { neo4j: "neo4j://localhost#films" });
  */
 export async function push(kb: string, options: Server & PushOptions & SourceOptions = {}): Promise<PushReport> {
-  return Connection.using(addressOf(options.neo4j), async (connection) =>
-    KnowledgeBase.using(await locateKb(kb, options), (opened) => pushKb(connection, opened, options)),
+  return KnowledgeBase.using(await locateKb(kb, options), (opened) =>
+    Connection.using(addressFor(kb, options.neo4j, opened.manifest), (connection) =>
+      pushKb(connection, opened, options),
+    ),
   );
 }
 
 /** Writes a KB as files for Neo4j's bulk importer, and gives the arguments for `neo4j-admin`. It needs no server. */
 export async function pushCsv(kb: string, folder: string, options: Server & SourceOptions = {}): Promise<string[]> {
-  const { kb: name, database } = addressOf(options.neo4j || process.env.NEO4J_URI || "neo4j://localhost");
-  const files = await KnowledgeBase.using(await locateKb(kb, options), (opened) =>
-    writeCsv(opened, name, folder, options.onProgress),
-  );
-  // The database's name must come before the options.
-  return ["database", "import", "full", database ?? "neo4j", "--id-type=integer", "--multiline-fields=true", ...files];
+  const named = options.neo4j ?? (process.env.NEO4J_URI || kindOf(kb) === "neo4j" ? undefined : "neo4j://localhost");
+  return KnowledgeBase.using(await locateKb(kb, options), (opened) => {
+    const { kb: name, database = "neo4j" } = addressFor(kb, named, opened.manifest);
+    const files = writeCsv(opened, name, folder, options.onProgress);
+    // The database's name must come before the options.
+    return ["database", "import", "full", database, "--id-type=integer", "--multiline-fields=true", ...files];
+  });
 }
 
 /**
@@ -54,10 +58,13 @@ export async function pull(kb: string, options: Server & PullOptions = {}): Prom
   if (kind === "pack") throw new InputError("expected a directory to pull into, found a file or a pack's URL");
   if (kind === "neo4j" && options.neo4j) throw new InputError("the KB is a Neo4j URL already; name no other server");
   const directory = kind === "neo4j" ? graphCacheOf(kb) : kb;
-  return Connection.using(addressFor(kb, options.neo4j), (connection) => pullKb(connection, directory, options));
+  return Connection.using(addressFor(kb, options.neo4j, findManifest(directory)), (connection) =>
+    pullKb(connection, directory, options),
+  );
 }
 
-/** Removes a recorded run from Neo4j, and gives the number of its documents. */
-export async function forget(run: string, { neo4j }: Server = {}): Promise<number> {
-  return Connection.using(addressOf(neo4j), (connection) => removeRun(connection, run));
+/** Removes a recorded run from Neo4j, and gives the number of its documents. `kb` is the one it was recorded with. */
+export async function forget(run: string, { neo4j, kb = "" }: Server & { kb?: string } = {}): Promise<number> {
+  const manifest = kb === "" || kindOf(kb) === "neo4j" ? undefined : readManifest(await locateKb(kb));
+  return Connection.using(addressFor(kb, neo4j, manifest), (connection) => removeRun(connection, run));
 }

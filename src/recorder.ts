@@ -45,8 +45,8 @@ export class Recorder {
 
   static async open(kb: string, { neo4j, run = "default", record = "links" }: RecorderOptions = {}): Promise<Recorder> {
     if (!RECORD_MODES.includes(record)) throw new InputError(`record: expected links or graph, found "${record}"`);
-    const address = addressFor(kb, neo4j);
-    return new Recorder(await RunWriter.open(address, run, readManifest(await locateKb(kb))), record);
+    const manifest = readManifest(await locateKb(kb));
+    return new Recorder(await RunWriter.open(addressFor(kb, neo4j, manifest), run, manifest), record);
   }
 
   /** Takes a document, to be written with others. It resolves when there is room for more. */

@@ -163,10 +163,11 @@ export class QueueWorker {
       throw new InputError(
         `it needs KB version ${version}, and ${describeSource(this.#kb)} is at ${this.#versions.newest}`,
       );
+    const { manifest } = supervisor.kb;
     const log = this.#options.log.child({ run: run.name });
     const writer =
       run.settings.record &&
-      (await RunWriter.open(addressFor(this.#kb, this.#options.neo4j), run.name, supervisor.kb.manifest));
+      (await RunWriter.open(addressFor(this.#kb, this.#options.neo4j, manifest), run.name, manifest));
     this.#consumers.set(run.id, new Consumer({ ...run, version }, { ledger, supervisor, writer, log }));
     log.info({ version }, "joined a run");
   }

@@ -1,5 +1,5 @@
 // A document's mentions, their best candidates, and the strongest edges between those. Needs --record graph.
-// :param {kb: 'default', run: 'default', document: 'concert'}
+// :param {kb: 'example', run: 'default', document: 'concert'}
 MATCH (:SixhopDocument {kb: $kb, run: $run, id: $document})-[:HAS_MENTION]->(mention)
 // A name that is repeated is drawn once, and a long document by its first 25 names.
 WITH mention ORDER BY mention.start

@@ -1,5 +1,5 @@
 // The entities whose name or alias matches a Lucene query, in a pushed KB.
-// :param {kb: 'default', query: 'mercury'}
+// :param {kb: 'example', query: 'mercury'}
 CALL db.index.fulltext.queryNodes('sixhop_names', $query) YIELD node, score
 WHERE node.kb = $kb
 MATCH (node)-[:ALIAS_OF*0..1]->(entity:SixhopEntity)

@@ -1,5 +1,5 @@
 // Every score of one name's candidates, with the edges and hyperlink paths behind them. Needs --record graph.
-// :param {kb: 'default', run: 'default', document: 'concert', mention: 'Mercury'}
+// :param {kb: 'example', run: 'default', document: 'concert', mention: 'Mercury'}
 MATCH (:SixhopDocument {kb: $kb, run: $run, id: $document})-[:HAS_MENTION]->(:SixhopMention {text: $mention})
   -[:CHOSE|CONSIDERED]->(candidate)
 WITH DISTINCT candidate

@@ -3,5 +3,5 @@ MERGE (mark:SixhopKb {name: $kb})
 SET mark.format = $format
 WITH mark, mark.revision AS previous
 WHERE coalesce(previous, '') IN [$previous, $revision]
-SET mark.revision = $revision, mark.whole = false, mark.overwriting = $overwriting
+SET mark.revision = $revision, mark.whole = false
 RETURN previous

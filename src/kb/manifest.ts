@@ -22,6 +22,8 @@ export interface Origin {
   revision?: string;
   /** Of the Neo4j graph as it was pulled, edits included. */
   digest?: string;
+  /** Its name in Neo4j. */
+  name?: string;
   /** For a graph that sixhop did not build. */
   mapping?: unknown;
 }
@@ -54,7 +56,10 @@ const manifestSchema = z.object({
   language: z.string(),
   encoder: z.string().nullable(),
   counts: z.object({ entities: count, descriptions: count, aliases: count, links: count }),
-  origin: z.object({ revision: z.string(), digest: z.string(), mapping: z.unknown() }).partial().optional(),
+  origin: z
+    .object({ revision: z.string(), digest: z.string(), name: z.string(), mapping: z.unknown() })
+    .partial()
+    .optional(),
 }) satisfies z.ZodType<Manifest>;
 
 /** Reads the manifest of `owner`, a KB directory or a pack. Undefined if the text is none. */

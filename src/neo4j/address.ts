@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import type { Manifest } from "../kb/manifest.ts";
 
 const NEO4J_SCHEME = /^(neo4j|bolt)(\+s|\+ssc)?:\/\//i;
 const NAME = /^[\p{L}\p{N}_.-]{1,100}$/u;
@@ -11,6 +12,8 @@ export interface Address {
   /** Undefined for the user's home database. */
   database: string | undefined;
   kb: string;
+  /** False where `kb` is only the default. */
+  isNamed: boolean;
   user: string;
   password: string | undefined;
 }
@@ -20,7 +23,7 @@ export function isNeo4jUrl(text: string): boolean {
 }
 
 /** Reads `neo4j://[USER:PASSWORD@]HOST[:PORT][/DATABASE][#KB]`, or else NEO4J_URI. The environment fills in the rest. */
-export function addressOf(text = process.env.NEO4J_URI): Address {
+export function addressOf(text = process.env.NEO4J_URI, knownKb?: string): Address {
   if (!text) throw new InputError("no Neo4j server is named: set NEO4J_URI, or give --neo4j URL");
   // No message repeats the text, which may hold a password.
   try {
@@ -33,12 +36,15 @@ export function addressOf(text = process.env.NEO4J_URI): Address {
     return {
       server: `${url.protocol}//${url.hostname}:${url.port || 7687}`,
       database: database || process.env.NEO4J_DATABASE || undefined,
-      kb: kb || "default",
+      kb: kb || knownKb || "default",
+      isNamed: Boolean(kb || knownKb),
       user: user || process.env.NEO4J_USERNAME || "neo4j",
       password: password || process.env.NEO4J_PASSWORD || undefined,
     };
   } catch {
-    throw new InputError(`${EXPECTED}, where a name has only letters, digits, ".", "_" and "-"`);
+    throw new InputError(
+      `${EXPECTED}, where a name has only letters, digits, ".", "_" and "-", and a password is percent-encoded`,
+    );
   }
 }
 
@@ -46,9 +52,9 @@ export function describeAddress({ server, database, kb }: Address): string {
   return `${server}${database ? `/${database}` : ""}#${kb}`;
 }
 
-/** The server that goes with a KB: the one named, else the KB's own URL, else NEO4J_URI. */
-export function addressFor(kb: string, named: string | undefined): Address {
-  return addressOf(named ?? (isNeo4jUrl(kb) ? kb : undefined));
+/** The server that goes with a KB: the one named, else the KB's own URL, else NEO4J_URI. A pulled KB knows its name there. */
+export function addressFor(kb: string, named: string | undefined, manifest: Manifest | undefined): Address {
+  return addressOf(named ?? (isNeo4jUrl(kb) ? kb : undefined), manifest?.origin?.name);
 }
 
 export function checkName(name: string, what: string): void {

@@ -15,7 +15,7 @@ const FILES = {
     ":ID(entity),kb,id,name,description,popularity:double,url,stamp:long,linkStamp:long",
   ],
   aliases: ["nodes=SixhopAlias", ":ID(alias),kb,text,occurrences:long,stamp:long"],
-  types: ["nodes=SixhopType", ":ID(type),kb,path,name"],
+  types: ["nodes=SixhopType", ":ID(type),kb,path,name,stamp:long"],
   links: ["relationships=LINKS_TO", ":START_ID(entity),:END_ID(entity)"],
   senses: ["relationships=ALIAS_OF", ":START_ID(alias),:END_ID(entity),count:long"],
   typings: ["relationships=HAS_TYPE", ":START_ID(entity),:END_ID(type)"],
@@ -52,7 +52,7 @@ function writeRows(kb: KnowledgeBase, name: string, write: WriteRow, onProgress?
     if (number % 1000 === 0) onProgress?.({ stage: "writing entities", fraction: number / entities });
   }
   for (const type of typeTree(typeNumbers.keys())) {
-    write("types", typeNumber(type.path), name, type.path, type.name);
+    write("types", typeNumber(type.path), name, type.path, type.name, 0);
     for (const parent of type.parents) write("subtypes", typeNumber(type.path), typeNumber(parent));
   }
   let number = 0;

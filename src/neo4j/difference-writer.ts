@@ -74,7 +74,9 @@ export class DifferenceWriter {
     await this.#writer.send(
       async (run, isRetry) => {
         if (isRetry) await this.#ensureKey(batching);
-        const [row] = await run<[bigint]>(query(`push/${isRetry ? "update" : step}-${batching.name}`), parameters);
+        const isUpdate = isRetry || step === "update";
+        if (isUpdate && batching.name === "entities") await run(query("push/revive"), parameters);
+        const [row] = await run<[bigint]>(query(`push/${isUpdate ? "update" : "create"}-${batching.name}`), parameters);
         if (row && row[0] < batch.length)
           throw new KbError("an entity was deleted in Neo4j during the push; push again");
       },

@@ -14,7 +14,7 @@ const MAX_MENTIONS = 2000;
 
 type Properties = Record<string, unknown>;
 
-export interface EntityRef {
+interface EntityRef {
   entity: string;
   name: string;
 }

@@ -5,7 +5,8 @@ import { textOf, textsOf } from "./values.ts";
 
 /** An id as each kind of value that a pull would have read as this text. */
 function valuesOf(id: string): unknown[] {
-  return /^-?\d{1,18}$/.test(id) ? [id, BigInt(id)] : String(Number(id)) === id ? [id, Number(id)] : [id];
+  if (/^-?\d+$/.test(id)) return BigInt.asIntN(64, BigInt(id)) === BigInt(id) ? [id, BigInt(id)] : [id];
+  return String(Number(id)) === id ? [id, Number(id)] : [id];
 }
 
 /** The element id of each entity's node, for the rest of this transaction. `names` are by the entities' ids. */

@@ -97,5 +97,5 @@ export async function mappedSource(
   }
 
   const repeatedIdAdvice = `Name a property that is unique across ${listed(labels)}, or leave "id" out to use Neo4j's element ids`;
-  return { batches: batches(), omissions, origin: { mapping }, repeatedIdAdvice };
+  return { batches: batches(), omissions, origin: { mapping, name: connection.address.kb }, repeatedIdAdvice };
 }

@@ -54,3 +54,13 @@ export async function readWholeMark(connection: Connection): Promise<Mark> {
   const others = names.length > 0 ? `this database has ${names.join(", ")}` : "push one";
   throw new KbError(`there is no KB at ${where}; ${others}, or read your own graph with "sixhop pull --mapping FILE"`);
 }
+
+/** Checks that results may attach here. Another version will do, unless no name was given and one has this very version. */
+export async function checkHoldsKb(connection: Connection, version: string): Promise<void> {
+  if ((await readWholeMark(connection)).version === version || connection.address.isNamed) return;
+  const own = (await readMarks(connection)).find((mark) => mark.version === version);
+  if (own)
+    throw new KbError(
+      `this KB is #${own.name}, and ${describeAddress(connection.address)} is another; end the Neo4j URL with #${own.name}`,
+    );
+}

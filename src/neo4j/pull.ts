@@ -8,6 +8,7 @@ import { Digest, stampOf } from "./items.ts";
 import { mappedSource } from "./mapped-source.ts";
 import { checkMapping, type Mapping } from "./mapping.ts";
 import { findMark, PartlyPushedError, readWholeMark } from "./mark.ts";
+import { query } from "./queries.ts";
 import { scanAliases, scanEntities } from "./scan.ts";
 
 export interface PullOptions extends BuildOptions {
@@ -37,12 +38,14 @@ async function pushedSource(connection: Connection, { onProgress }: BuildOptions
         return { kind: "alias", text: item.key, occurrences: item.occurrences, senses: item.senses };
       });
     }
+    const [[strays, examples]] = await connection.read<[bigint, string[]]>(query("pull/strays"));
+    omissions.merge([{ reason: 'nodes without a "kb" property', count: Number(strays), examples }]);
     if ((await findMark(connection))?.revision !== revision) {
       throw new PartlyPushedError(
         `a push to ${describeAddress(connection.address)} began while it was read; try again when that is done`,
       );
     }
-    source.origin = { revision, digest: String(digest) };
+    source.origin = { revision, digest: String(digest), name: connection.address.kb };
   }
 
   const source: RecordSource = { batches: batches(), language, encoder, omissions };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { ServerError } from "../errors.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection, Run } from "./connection.ts";
-import { GRAPH_FORMAT } from "./mark.ts";
+import { GRAPH_FORMAT, type Mark } from "./mark.ts";
 import { query } from "./queries.ts";
 
 const LANES = 2;
@@ -10,15 +10,24 @@ const LANES = 2;
 /** The transactions of one push. The first marks the KB as not whole, and none commits once another push has begun. */
 export class PushWriter {
   readonly revision = randomUUID();
-  hasBegun = false;
   readonly connection: Connection;
-  readonly #beginning: { previous: string; overwriting: string | null };
+  /** The version that has leave to write over edits. It goes on the mark, so that this push can be resumed. */
+  overwriting: string | undefined;
+  readonly #previous: string;
   readonly #running: Promise<void>[] = [];
+  #hasBegun = false;
 
-  /** `previous` is the revision that was surveyed, and `overwriting` goes on the mark. */
-  constructor(connection: Connection, previous: string | undefined, overwriting: string | undefined) {
+  constructor(connection: Connection, mark: Mark | undefined) {
     this.connection = connection;
-    this.#beginning = { previous: previous ?? "", overwriting: overwriting ?? null };
+    this.#previous = mark?.revision ?? "";
+  }
+
+  /** Takes the KB over, unless another push has done so since the mark was read. */
+  async begin(): Promise<void> {
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    const parameters = { previous: this.#previous, revision: this.revision, format: GRAPH_FORMAT };
+    this.#checkHeld(await this.connection.write((run) => run(query("push/begin"), parameters)));
   }
 
   /**
@@ -26,21 +35,12 @@ export class PushWriter {
    * it cannot deadlock with the other, and still reaches the server while that one runs.
    */
   async send(work: (run: Run, isRetry: boolean) => Promise<unknown>, takesTurn = true): Promise<void> {
-    const { revision } = this;
-    if (!this.hasBegun) {
-      this.hasBegun = true;
-      await this.connection.write((run) =>
-        run(query("push/begin"), { ...this.#beginning, revision, format: GRAPH_FORMAT }),
-      );
-    }
+    await this.begin();
+    const parameters = { revision: this.revision, overwriting: this.overwriting ?? null };
     while (this.#running.length >= LANES) await this.#running.shift();
     const running = this.connection.write(async (run, isRetry) => {
-      const hold = (): Promise<unknown[]> => run(query("push/hold"), { revision });
-      const [held] = await Promise.all(takesTurn ? [hold(), work(run, isRetry)] : [work(run, isRetry).then(hold)]);
-      if ((held as unknown[]).length > 0) return;
-      throw new ServerError(
-        `another push to ${describeAddress(this.connection.address)} has begun, so this one stopped`,
-      );
+      const hold = async (): Promise<void> => this.#checkHeld(await run(query("push/hold"), parameters));
+      await Promise.all(takesTurn ? [hold(), work(run, isRetry)] : [work(run, isRetry).then(hold)]);
     });
     // Its failure is thrown when it is next waited for.
     running.catch(() => {});
@@ -50,5 +50,10 @@ export class PushWriter {
   /** Waits for all that was sent. */
   async settle(): Promise<void> {
     while (this.#running.length > 0) await this.#running.shift();
+  }
+
+  #checkHeld(rows: unknown[]): void {
+    if (rows.length > 0) return;
+    throw new ServerError(`another push to ${describeAddress(this.connection.address)} has begun, so this one stopped`);
   }
 }

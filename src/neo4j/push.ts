@@ -55,17 +55,23 @@ export async function pushKb(
   const { version, language, encoder, counts, origin } = kb.manifest;
   const address = describeAddress(connection.address);
   const mark = await findMark(connection);
+  await connection.ensureSchema("keys");
+  const writer = new PushWriter(connection, mark);
+  // An unfinished push may still be running, and would outdate the survey.
+  if (mark && !mark.whole) await writer.begin();
   const survey = await Survey.take(connection, kb, onProgress);
   const hasEdits = isEdited(survey, mark);
   if (hasEdits && !force && origin?.digest !== String(survey.actual) && mark?.overwriting !== version) {
     const examples = survey.edited.size > 0 ? `such as to ${[...survey.edited].join(", ")}` : "a node was deleted";
+    const advice = mark?.whole
+      ? '"sixhop pull" gives a KB that has them'
+      : "a KB that is partly pushed cannot be pulled, so note them";
     throw new KbError(
-      `${address} has edits that were not pulled into this KB (${examples}); pull them, or overwrite them with --force`,
+      `${address} has edits that were not pulled into this KB (${examples}); ${advice}, or overwrite them with --force`,
     );
   }
+  if (hasEdits) writer.overwriting = version;
 
-  await connection.ensureSchema("keys");
-  const writer = new PushWriter(connection, mark?.revision, hasEdits ? version : undefined);
   const push = new DifferenceWriter(writer, counts, onProgress);
   const tree = typeTree(new Set(typesOf(kb)));
   const returning = (await connection.read<[string]>(query("push/retired"))).flat().filter((id) => kb.has(id));
@@ -73,7 +79,6 @@ export async function pushKb(
 
   const isUnchanged = mark?.whole && mark.version === version && !hasEdits;
   if (!isUnchanged) await push.sendRows("types", tree);
-  await push.sendRows("revive", returning);
   const entities = await push.sendItems(ENTITIES, itemsOf(kb, entityItem), survey.entities);
   const aliases = await push.sendItems(ALIASES, aliasItems(kb), survey.aliases);
   // The server fills this index while it takes the links.

@@ -4,10 +4,10 @@ import { type Omission, Omissions } from "../kb/build/report.ts";
 import type { Manifest } from "../kb/manifest.ts";
 import { type Address, checkName, describeAddress } from "./address.ts";
 import { Connection, type Run } from "./connection.ts";
-import type { DocumentRow, EntityRef } from "./document-row.ts";
+import type { DocumentRow } from "./document-row.ts";
 import { findEntityNodes } from "./entity-nodes.ts";
 import { checkMapping, type Mapping } from "./mapping.ts";
-import { checkFormat, GRAPH_FORMAT, readWholeMark } from "./mark.ts";
+import { checkFormat, checkHoldsKb, GRAPH_FORMAT } from "./mark.ts";
 import { query } from "./queries.ts";
 
 export const NO_NODE = "links to entities that have no node in Neo4j";
@@ -34,7 +34,7 @@ export class RunWriter {
     checkName(run, "run");
     const connection = await Connection.open(address);
     try {
-      if (!manifest.origin?.mapping) await readWholeMark(connection);
+      if (!manifest.origin?.mapping) await checkHoldsKb(connection, manifest.version);
       await connection.ensureSchema("records");
       return new RunWriter(connection, run, manifest);
     } catch (error) {
@@ -69,7 +69,7 @@ export class RunWriter {
   }
 
   async #create(run: Run, rows: DocumentRow[], omissions: Omissions): Promise<void> {
-    const entities: EntityRef[] = rows.flatMap(({ links, candidates }) => [...links, ...candidates]);
+    const entities = rows.flatMap(({ links, candidates }) => [...links, ...candidates]);
     const nodes = await findEntityNodes(
       run,
       new Map(entities.map(({ entity, name }) => [entity, name])),

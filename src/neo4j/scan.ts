@@ -40,9 +40,23 @@ export async function* scanEntities(
         description: textOf(description),
         popularity: amountOf(popularity),
         url: textOf(url),
-        types: textsOf(types),
+        types: [...new Set(textsOf(types))],
       };
-      entities.push([found(entity, stamp), found({ key, targets: (targets as unknown[]).filter(isKey) }, linkStamp)]);
+      if (omissions) {
+        const read = {
+          name: textOf(name),
+          description: entity.description,
+          popularity: entity.popularity,
+          url: entity.url,
+        };
+        for (const [field, value] of Object.entries({ name, description, popularity, url })) {
+          if (value && read[field as keyof typeof read] === null)
+            omissions.add("values of the wrong type", `${field} of ${key}`);
+        }
+      }
+      // Parallel relationships are one link.
+      const links = { key, targets: [...new Set((targets as unknown[]).filter(isKey))] };
+      entities.push([found(entity, stamp), found(links, linkStamp)]);
     }
     yield entities;
   }
@@ -55,9 +69,10 @@ export async function* scanAliases(connection: Connection, omissions?: Omissions
   )) {
     const aliases: Found<AliasItem>[] = [];
     for (const [key, occurrences, stamp, written] of rows) {
-      const senses = written.flatMap(([id, count]): [string, number][] =>
-        isKey(id) ? [[id, countOf(count) ?? 0]] : [],
-      );
+      const counts = new Map<string, number>();
+      for (const [id, count] of written)
+        if (isKey(id)) counts.set(id, Math.max(counts.get(id) ?? 0, countOf(count) ?? 0));
+      const senses = [...counts];
       if (isKey(key)) aliases.push(found({ key, occurrences: countOf(occurrences), senses }, stamp));
       else omissions?.add("aliases with no text", `one of ${senses.at(0)?.[0] ?? "no entity"}`);
     }

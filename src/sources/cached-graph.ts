@@ -1,5 +1,4 @@
 import { renameSync, rmSync } from "node:fs";
-import { messageOf } from "../errors.ts";
 import { Draft } from "../kb/build/draft.ts";
 import type { ImportReport } from "../kb/build/report.ts";
 import { KnowledgeBase } from "../kb/knowledge-base.ts";
@@ -8,7 +7,7 @@ import { addressOf, describeAddress } from "../neo4j/address.ts";
 import { Connection, UnreachableError } from "../neo4j/connection.ts";
 import { PartlyPushedError, readWholeMark } from "../neo4j/mark.ts";
 import { pullKb } from "../neo4j/pull.ts";
-import { type PushOptions, pushKb } from "../neo4j/push.ts";
+import { type PushOptions, type PushReport, pushKb } from "../neo4j/push.ts";
 import { cacheOf } from "./cache.ts";
 import type { SourceOptions } from "./source.ts";
 
@@ -49,19 +48,22 @@ export async function buildIntoGraph(
   url: string,
   build: (directory: string) => Promise<ImportReport>,
   options: PushOptions,
-): Promise<ImportReport> {
+): Promise<ImportReport & { pushed: PushReport }> {
   const directory = graphCacheOf(url);
   const imported = `${directory}-imported`;
   // Connected first, so that a wrong password is refused before hours of reading.
   return Connection.using(addressOf(url), async (connection) => {
     const report = await build(imported);
-    const { revision } = await KnowledgeBase.using(imported, (kb) => pushKb(connection, kb, options)).catch(
+    const pushed = await KnowledgeBase.using(imported, (kb) => pushKb(connection, kb, options)).catch(
       (error: Error) => {
-        error.message = `${messageOf(error)}. The import is kept for "sixhop push --kb ${imported}"`;
+        error.message = `${error.message}. The import is kept for "sixhop push --kb ${imported}"`;
         throw error;
       },
     );
-    await adopt(imported, directory, { ...report.manifest, origin: { revision } });
-    return report;
+    await adopt(imported, directory, {
+      ...report.manifest,
+      origin: { revision: pushed.revision, name: connection.address.kb },
+    });
+    return { ...report, pushed };
   });
 }

@@ -9,6 +9,8 @@ import { cacheOf } from "./cache.ts";
 import { readPack } from "./pack.ts";
 import type { SourceOptions } from "./source.ts";
 
+const ANSWER_MS = 30_000;
+
 interface Opened {
   bytes: Bytes;
   size: number;
@@ -37,6 +39,7 @@ function packFile(path: string): PackPlace {
 function packUrl(text: string): PackPlace {
   const url = URL.parse(text);
   if (!url) throw new InputError("expected a pack's URL such as https://host/kb.pack");
+  if (url.hash) throw new InputError("expected nothing but #sha256=HASH after a pack's URL");
   const name = url.origin + url.pathname;
   const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
   const failure = (error: unknown): ServerError =>
@@ -54,9 +57,13 @@ function packUrl(text: string): PackPlace {
     const headers = new Map([["accept-encoding", "identity"]]);
     if (login) headers.set("authorization", `Basic ${login}`);
     if (known) headers.set(/^(W\/)?"/.test(known) ? "if-none-match" : "if-modified-since", known);
-    const response = await proxiedFetch(name + url.search, { headers: [...headers] }).catch((error: unknown) => {
-      throw failure(error);
-    });
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(new Error("no answer")), ANSWER_MS);
+    const response = await proxiedFetch(name + url.search, { headers: [...headers], signal: silence.signal })
+      .finally(() => clearTimeout(timer))
+      .catch((error: unknown) => {
+        throw failure(error);
+      });
     if (response.status === 304) return undefined;
     if (!response.ok || !response.body) throw failure(`HTTP ${response.status}`);
     const revision = response.headers.get("etag") ?? response.headers.get("last-modified") ?? undefined;

@@ -31,8 +31,8 @@ export async function writePack({ base, manifest }: KnowledgeBase, file: string)
   const folder = await mkdtemp(join(tmpdir(), "sixhop-pack-"));
   const part = `${file}.${process.pid}.part`;
   try {
-    const { digest, mapping } = manifest.origin ?? {};
-    await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin: { digest, mapping } }));
+    const { digest, name, mapping } = manifest.origin ?? {};
+    await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin: { digest, name, mapping } }));
     await symlink(base, join(folder, "base"), "junction");
     const archive = new Pack({ cwd: folder, portable: true, noMtime: true });
     for (const path of [MANIFEST_FILE, ...filesOf(base).map((name) => `base/${name}`)]) archive.add(path);

@@ -38,6 +38,6 @@ test("a closed port, a silent one and a missing address are each named", async (
   expect(await at(await freePort())).toContain("ECONNREFUSED");
   expect(await at((silent.address() as AddressInfo).port)).toContain("cannot reach Neo4j");
   silent.close();
-  expect(await failureOf(["push", "--kb", "kb"], { NEO4J_URI: "" })).toContain("set NEO4J_URI");
+  expect(await failureOf(["pull", "--kb", "kb"], { NEO4J_URI: "" })).toContain("set NEO4J_URI");
   expect(await failureOf(["push", "--kb", "kb", "--noe4j=neo4j://me:hunter2@host"])).toContain("unknown option");
 });

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
+import { generateEntities } from "../../bench/generated-kb.ts";
 import { importFiles } from "../../importers/index.ts";
 import { readManifest } from "../../src/kb/manifest.ts";
 import { pull, push } from "../../src/neo4j.ts";
@@ -110,6 +112,40 @@ test.each([
   expect(await hasArrived(edited)).toBe(true);
   await push(kb, { neo4j, force: true });
   expect(await graphOf(neo4j)).toEqual(original);
+});
+
+test("a parallel link and a type of one's own are no edits, and stay; a value that cannot be read is reported", async () => {
+  const { neo4j } = await pushed();
+  await cypher(neo4j, "MATCH (a {kb: $kb, id: 'Paris'})-[:LINKS_TO]->(b) CREATE (a)-[:LINKS_TO]->(b)");
+  await cypher(neo4j, "CREATE (:SixhopType {kb: $kb, path: '/mine'})");
+  await push(await kbOf([...ENTITIES, { id: "x", name: "X" }]), { neo4j });
+  expect(await single(neo4j, "MATCH (n:SixhopType {kb: $kb, path: '/mine'}) RETURN count(n)")).toBe(1n);
+  await cypher(neo4j, "MATCH (e:SixhopEntity {kb: $kb, id: 'Troy'}) SET e.popularity = 'high'");
+  expect((await pull(join(scratch(), "kb"), { neo4j })).omissions).toMatchObject([
+    { examples: ["popularity of Troy"] },
+  ]);
+});
+
+test("of two pushes that overlap, the earlier stops and the later is right", async () => {
+  const [kb, neo4j] = [await kbOf([...generateEntities({ entities: 20_000, links: 150_000 }, 2)]), newUrl()];
+  const earlier = sixhop(["push", "--kb", kb, "--neo4j", neo4j]);
+  const links = () => single(neo4j, "MATCH (:SixhopEntity {kb: $kb})-[:LINKS_TO]->() RETURN count(*)");
+  while ((await single(neo4j, "MATCH (mark:SixhopKb {name: $kb}) RETURN count(mark)")) === 0n) await setTimeout(10);
+  await push(kb, { neo4j });
+  expect((await earlier).stderr).toContain("has begun, so this one stopped");
+  expect(await links()).toBe(BigInt(readManifest(kb).counts.links));
+});
+
+test("a KB keeps to its own name in Neo4j", async () => {
+  await push(await kbOf(ENTITIES));
+  const { kb, neo4j } = await pushed([{ id: "film", name: "Troy" }]);
+  const [directory, name] = [await pulled(neo4j), new URL(neo4j).hash];
+  for (const source of [directory, neo4j]) expect((await push(source)).address).toBe(neo4j);
+  expect((await pull(directory)).manifest.version).toBe(readManifest(kb).version);
+  const record = ["link", "--text", "Troy", "--record", "--kb"];
+  expect((await sixhop([...record, directory])).status).toBe(0);
+  expect((await sixhop(["forget", "default", "--kb", directory])).status).toBe(0);
+  expect((await sixhop([...record, kb])).stderr).toContain(`this KB is ${name}`);
 });
 
 test("only the KB that pulled an edit may be pushed over it", async () => {

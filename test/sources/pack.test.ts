@@ -70,6 +70,7 @@ test("a URL is downloaded once, and asked again on --refresh", async () => {
   await pack(other, served);
   versions.push(await versionOf(url), await versionOf(url, "--refresh"));
   const { stderr } = await sixhop(["info", "--kb", `${url}x`]);
+  await expect(Linker.open(`${url}#SHA256=${sha256}`)).rejects.toThrow("expected nothing but #sha256=");
   server.close();
   expect(versions).toEqual([kb, kb, kb, kb, other].map((directory) => readManifest(directory).version));
   expect(statuses).toEqual([200, 304, 200, 403]);
