@@ -1,5 +1,6 @@
 // What the commands that follow a queued run share.
 import { once } from "node:events";
+import type { Output } from "../workers/collectors.ts";
 import { LinkQueue } from "../workers/queue.ts";
 import type { RunStatus } from "../workers/status.ts";
 import type { WatchOptions } from "../workers/watch.ts";
@@ -27,7 +28,7 @@ export function describeProgress({ done, submitted, expected, rate, secondsLeft 
 /** Follows a run under a progress bar. Results go to the file, or else to standard output. */
 export async function following(
   file: string | undefined,
-  work: (output: string | ((lines: string[]) => Promise<void>), watch: Required<WatchOptions>) => Promise<RunStatus>,
+  work: (output: Output, watch: Required<WatchOptions>) => Promise<RunStatus>,
 ): Promise<RunStatus> {
   const progress = new Progress();
   const print = async (lines: string[]): Promise<void> => {

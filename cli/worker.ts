@@ -11,8 +11,12 @@ export async function workerCommand({ kb, ...flags }: WorkerFlags): Promise<void
   const log = jsonLog();
   const worker = await QueueWorker.start(kb, { ...flags, log });
   const signal = await new Promise<string>((resolve) => {
-    // A second signal of the same kind ends the process at once.
-    for (const name of ["SIGTERM", "SIGINT"]) process.once(name, resolve);
+    const stop = (name: string): void => {
+      // Without a listener, the next signal ends the process at once.
+      process.off("SIGTERM", stop).off("SIGINT", stop);
+      resolve(name);
+    };
+    process.on("SIGTERM", stop).on("SIGINT", stop);
   });
   log.info({ signal }, "finishing the batches in hand");
   await worker.stop();

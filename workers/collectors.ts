@@ -1,7 +1,7 @@
 // The two ways in which a run's results leave Redis, always in input order.
 import { InputError } from "../src/errors.ts";
 import type { Ledger } from "./ledger.ts";
-import type { OutputFile } from "./output-file.ts";
+import { OutputFile } from "./output-file.ts";
 import type { RunState } from "./run.ts";
 
 const BATCHES_A_READ = 16;
@@ -9,8 +9,8 @@ const BATCHES_A_READ = 16;
 export interface Collector {
   /** Moves the results that are ready. Gives whether it has all that were submitted. */
   take(run: RunState): Promise<boolean>;
-  /** Frees what it can in Redis, for a submitter that is held back. */
-  makeRoom(): Promise<void>;
+  /** Frees what it can in Redis, for a submitter that is held back. Gives false if that is up to somebody else. */
+  makeRoom(): Promise<boolean>;
   /** Ends a collection, complete or not. */
   finish(): Promise<void>;
 }
@@ -28,6 +28,8 @@ export function checkStillThere({ name, collected, output }: RunState, position:
 export class Cursor {
   batches: number;
   documents: number;
+  /** The positions at which it gave the result of a retry. */
+  readonly patched = new Set<number>();
 
   constructor({ collectedBatches, collected }: RunState) {
     this.batches = collectedBatches;
@@ -39,6 +41,8 @@ export class Cursor {
     const patches = run.patches > 0 && this.batches < run.batches ? await ledger.patches() : undefined;
     for (let batches; (batches = await ledger.results(this.batches, BATCHES_A_READ)).length > 0; ) {
       const lines = batches.flat().map((line, i) => patches?.get(this.documents + i) ?? line);
+      for (const i of patches ? lines.keys() : [])
+        if (patches!.has(this.documents + i)) this.patched.add(this.documents + i);
       this.batches += batches.length;
       this.documents += lines.length;
       yield lines;
@@ -47,7 +51,7 @@ export class Cursor {
 }
 
 /** Releases each result as soon as it is on disk. */
-export class FileCollector implements Collector {
+class FileCollector implements Collector {
   readonly #ledger: Ledger;
   readonly #file: OutputFile;
   #claim = 0;
@@ -72,7 +76,9 @@ export class FileCollector implements Collector {
     return cursor.batches >= run.batches;
   }
 
-  async makeRoom(): Promise<void> {}
+  async makeRoom(): Promise<boolean> {
+    return true;
+  }
 
   async finish(): Promise<void> {
     await this.#file.append([]);
@@ -92,15 +98,14 @@ export class FileCollector implements Collector {
 }
 
 /** Somewhere to write that cannot be read back, such as a pipe. */
-export interface Stream {
-  name: string;
+interface Stream {
   write(lines: string[]): Promise<void>;
   /** The documents written so far. It outlives a run that Redis loses. */
   written: number;
 }
 
 /** Leaves the results in Redis for a later collection, until a submitter needs their room. */
-export class StreamCollector implements Collector {
+class StreamCollector implements Collector {
   readonly #ledger: Ledger;
   readonly #stream: Stream;
   #cursor: Cursor | undefined;
@@ -113,6 +118,8 @@ export class StreamCollector implements Collector {
   async take(run: RunState): Promise<boolean> {
     const stream = this.#stream;
     checkStillThere(run, stream.written);
+    // What is written here cannot be mended later.
+    if (run.retrying > 0) return false;
     const cursor = (this.#cursor ??= new Cursor(run));
     for await (const lines of cursor.read(this.#ledger, run)) {
       if (cursor.documents > stream.written) await stream.write(lines.slice(stream.written - cursor.documents));
@@ -121,10 +128,36 @@ export class StreamCollector implements Collector {
     return cursor.batches >= run.batches;
   }
 
-  async makeRoom(): Promise<void> {
+  async makeRoom(): Promise<boolean> {
     // Refused once a file has claimed the results.
-    if (this.#cursor) await this.#ledger.release(0, this.#cursor, this.#stream.name);
+    return !this.#cursor || this.#ledger.release(0, this.#cursor, "a stream");
   }
 
-  async finish(): Promise<void> {}
+  async finish(): Promise<void> {
+    const { documents = 0, patched } = this.#cursor ?? {};
+    if (
+      [...(await this.#ledger.patches()).keys()].some((position) => position < documents && !patched!.has(position))
+    ) {
+      throw new InputError(
+        'a retry has mended documents whose error records were written already; run "sixhop results"',
+      );
+    }
+  }
+}
+
+/** A file for the results, or a function that takes their lines. */
+export type Output = string | ((lines: string[]) => Promise<void>);
+
+export interface Destination {
+  collectorFor(ledger: Ledger): Collector;
+  close(): Promise<void>;
+}
+
+export function destinationOf(output: Output): Destination {
+  if (typeof output === "string") {
+    const file = new OutputFile(output);
+    return { collectorFor: (ledger) => new FileCollector(ledger, file), close: () => file.close() };
+  }
+  const stream = { write: output, written: 0 };
+  return { collectorFor: (ledger) => new StreamCollector(ledger, stream), close: async () => {} };
 }

@@ -56,13 +56,13 @@ export class Jobs {
     return (await this.#queue.getJobCountByTypes("waiting", "active", "delayed")) === 0;
   }
 
-  obliterate(): Promise<void> {
-    return this.#queue.obliterate({ force: true });
+  /** Draining comes first, as it works also on a Redis that is full. */
+  async obliterate(): Promise<void> {
+    await this.#queue.drain(true);
+    await this.#queue.obliterate({ force: true });
   }
 
-  /** The jobs go both before and after the ledger, so that neither a kill nor a busy submitter leaves many behind. */
   async removeRun(): Promise<void> {
-    await this.obliterate();
     await this.#ledger.remove();
     await this.obliterate();
   }

@@ -13,8 +13,8 @@ const PRELUDE = `
   local function set(...) redis.call('HSET', state, ...) end
   local function add(field, amount) return redis.call('HINCRBY', state, field, string.format('%d', amount)) end
   local function list()
-    local isComplete = get('isSealed') > 0 and get('doneBatches') == get('batches') and redis.call('SCARD', retrying) == 0
-    redis.call((isComplete or get('isCancelled') > 0) and 'SREM' or 'SADD', active, id)
+    local isOver = get('isSealed') > 0 and get('doneBatches') == get('batches') and redis.call('HLEN', failures) == 0
+    redis.call((isOver or get('isCancelled') > 0) and 'SREM' or 'SADD', active, id)
   end
   local function noteFailure(position, failure)
     add('heldBytes', #failure - redis.call('HSTRLEN', failures, position))
@@ -28,6 +28,9 @@ const PRELUDE = `
 const onRun = (body: string): string =>
   `${PRELUDE}\n  if redis.call('EXISTS', state) == 0 then return false end${body}`;
 
+/** For a step towards freeing memory. A Redis that is full lets a script go on if its first write is a deletion. */
+const evenWhenFull = (body: string): string => onRun(`\n  redis.call('DEL', removed)${body}`);
+
 export const SCRIPTS = {
   /** Gives the id that has the name, which is this one if the name was free. */
   create: `${PRELUDE}
@@ -38,11 +41,15 @@ export const SCRIPTS = {
   read: onRun(`
     return {redis.call('HGETALL', state), now, redis.call('HLEN', failures), redis.call('SCARD', retrying), redis.call('HLEN', patches)}`),
 
-  update: onRun(`
+  update: evenWhenFull(`
     set(unpack(ARGV)) list() return 1`),
 
-  submitting: onRun(`
-    set('submitterAt', now, 'expected', ARGV[1], 'isHeldBack', ARGV[2]) return 1`),
+  submitting: evenWhenFull(`
+    set('submitterAt', now, 'expected', ARGV[1], 'isHeldBack', ARGV[2], 'isCollecting', ARGV[3]) return 1`),
+
+  /** Ends the input, unless another submitter has added more. */
+  seal: evenWhenFull(`
+    if get('batches') == tonumber(ARGV[1]) then set('isSealed', 1) list() end return 1`),
 
   fixVersion: onRun(`
     redis.call('HSETNX', state, 'version', ARGV[1]) return redis.call('HGET', state, 'version')`),
@@ -57,7 +64,7 @@ export const SCRIPTS = {
     return redis.call('LINDEX', batches, number) == summary and get('heldBytes') or -1`),
 
   /** Takes a batch's results once. After its fixed arguments come the position, error and failure of each failed document. */
-  commit: onRun(`
+  commit: evenWhenFull(`
     local number, summary, count, bytes, compressed, unrecorded = unpack(ARGV, 1, 6)
     if get('isCancelled') > 0 or redis.call('LINDEX', batches, number) ~= summary then return 0 end
     if redis.call('GETBIT', done, number) == 1 then return 0 end
@@ -86,11 +93,11 @@ export const SCRIPTS = {
     if fault == 'bad' then noteError(line) elseif fault == '' then add('failed', -1) end
     list() return 1`),
 
-  claim: onRun(`
+  claim: evenWhenFull(`
     set('output', ARGV[1]) return add('claims', 1)`),
 
   /** Drops the results before a batch, for the collector with the last claim. */
-  release: onRun(`
+  release: evenWhenFull(`
     local claim, upTo, documents, output, witness = tonumber(ARGV[1]), tonumber(ARGV[2]), unpack(ARGV, 3)
     if claim ~= get('claims') or upTo < get('collectedBatches') then return 0 end
     for number = get('collectedBatches'), upTo - 1 do

@@ -3,11 +3,12 @@ import { promisify } from "node:util";
 import { gunzipSync, gzip } from "node:zlib";
 import type { Redis } from "ioredis";
 import { InputError } from "../src/errors.ts";
-import { bytesOf, summaryOf } from "./batches.ts";
+import { summaryOf } from "./batches.ts";
 import { RUN_KEYS, SCRIPTS } from "./ledger-scripts.ts";
 import {
   type Batch,
   COUNTERS,
+  checkNotCancelled,
   LostWorkError,
   type Outcome,
   QUEUE_FORMAT,
@@ -15,7 +16,7 @@ import {
   type RunState,
 } from "./run.ts";
 
-/** A hash of each run's name and id, and the set of the ids that are not complete. */
+/** A hash of each run's name and id, and the set of the ids that have work, or may get more by a retry. */
 export const RUNS_KEY = "sixhop:runs";
 export const ACTIVE_KEY = "sixhop:active";
 
@@ -32,7 +33,7 @@ export interface Failure {
 const newId = (): string => randomBytes(8).toString("hex");
 
 function failureOf({ first, entries }: Batch, { line, fault }: Outcome, i: number): string {
-  const batch = { number: undefined, first: first + i, entries: [entries[i]] };
+  const batch = { number: undefined, first: first + i, entries: [entries[i]], bytes: 0 };
   return fault === "crashed" ? JSON.stringify({ token: newId(), line, batch } satisfies Failure) : "";
 }
 
@@ -82,13 +83,17 @@ export class Ledger {
     return (await this.find()) ?? this.#gone();
   }
 
-  async update(fields: Partial<Record<"isSealed" | "isCancelled" | "timeLimit", number>>): Promise<void> {
+  async update(fields: Partial<Record<"isCancelled" | "timeLimit" | "submitterAt", number>>): Promise<void> {
     await this.#change("update", ...Object.entries(fields).flat());
   }
 
   /** Shows that a submitter is alive. */
-  async submitting(expected: number, isHeldBack: boolean): Promise<void> {
-    await this.#call("submitting", Math.round(expected), Number(isHeldBack));
+  async submitting(expected: number, isHeldBack: boolean, isCollecting: boolean): Promise<void> {
+    await this.#call("submitting", Math.round(expected), Number(isHeldBack), Number(isCollecting));
+  }
+
+  async seal(batches: number): Promise<void> {
+    await this.#change("seal", batches);
   }
 
   /** Sets the KB version unless the run has one, and gives the one that it has then. */
@@ -103,8 +108,9 @@ export class Ledger {
   /** Enters the next batch, and gives the bytes that the run then holds. */
   async append(batch: Batch): Promise<number> {
     const held = await this.#change<number>("append", ...this.#describe(batch));
-    if (held < 0) throw new LostWorkError("Redis has lost the last batches of the run");
-    return held;
+    if (held >= 0) return held;
+    checkNotCancelled(await this.state());
+    throw new LostWorkError("Redis has lost the last batches of the run");
   }
 
   async isDone({ number, first }: Batch): Promise<boolean> {
@@ -181,7 +187,7 @@ export class Ledger {
   }
 
   #describe(batch: Batch): Argument[] {
-    return [batch.number!, summaryOf(batch), batch.entries.length, bytesOf(batch)];
+    return [batch.number!, summaryOf(batch), batch.entries.length, batch.bytes];
   }
 
   #key(name: string): string {

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
-import { constants, createReadStream, createWriteStream, existsSync, statSync } from "node:fs";
+import { accessSync, constants, createReadStream, createWriteStream, existsSync, statSync } from "node:fs";
 import { type FileHandle, open, realpath, rename, rm } from "node:fs/promises";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "../src/errors.ts";
+import { InputError, messageOf } from "../src/errors.ts";
 import type { Bytes } from "../src/files/bytes.ts";
 import type { RunState } from "./run.ts";
 
@@ -40,6 +40,11 @@ export class OutputFile {
       throw new InputError("expected a plain file, which can be synced and resumed", { file: path });
     }
     this.path = resolve(path);
+    try {
+      accessSync(existsSync(path) ? path : dirname(this.path), constants.W_OK);
+    } catch (error) {
+      throw new InputError(`it cannot be written (${messageOf(error)})`, { file: path });
+    }
   }
 
   /** Takes the file up after the results that Redis has released. Throws if it does not hold them. */
@@ -77,6 +82,8 @@ export class OutputFile {
       written += (await this.#handle.write(bytes, written, bytes.length - written, this.#size + written)).bytesWritten;
     }
     await this.#handle.datasync();
+    if ((await this.#handle.stat()).nlink === 0)
+      throw new InputError("it was deleted during the run", { file: this.path });
     // A retry may replace an error record, so that is no witness.
     const last = lines.findLastIndex((line) => line.includes('"mentions":['));
     if (last >= 0) this.witness = witnessOf(this.#lines + last, lines[last]);

@@ -1,20 +1,18 @@
 import type { Redis } from "ioredis";
 import { withIndexes } from "../src/documents/check.ts";
 import type { FailedDocument, LinkedDocument } from "../src/documents/document.ts";
-import { InputError, ServerError } from "../src/errors.ts";
 import { parseJson } from "../src/files/json.ts";
 import { validate } from "../src/files/schema.ts";
-import { Cursor, checkStillThere, FileCollector, StreamCollector } from "./collectors.ts";
+import { type CollectOptions, collect } from "./collect.ts";
+import { Cursor, checkStillThere, type Output } from "./collectors.ts";
 import { type Documents, inputOfDocuments, inputOfFiles } from "./input.ts";
 import { Jobs } from "./jobs.ts";
 import type { Ledger } from "./ledger.ts";
-import { OutputFile } from "./output-file.ts";
 import { connectRedis, explained } from "./redis.ts";
 import { allRuns, liveWorkers, runNamed, type WorkerStatus } from "./registry.ts";
-import { isComplete, LostWorkError, timeLimitSchema } from "./run.ts";
+import { checkNotCancelled, isComplete, timeLimitSchema } from "./run.ts";
 import { type RunStatus, someFailures, statusOf } from "./status.ts";
 import { type SubmitOptions, submit } from "./submit.ts";
-import { Watch, type WatchOptions } from "./watch.ts";
 
 /** Outlasts a restart of Redis. */
 const PATIENCE_MS = 120_000;
@@ -24,11 +22,6 @@ export interface QueueOptions {
   redis?: string;
   /** Hears that the connection is lost, and is being tried again. */
   onNotice?: (message: string) => void;
-}
-
-export interface CollectOptions extends WatchOptions {
-  /** Go on until the run is done. Without it, only the results that are ready are taken. */
-  wait?: boolean;
 }
 
 /**
@@ -93,37 +86,14 @@ export class LinkQueue {
   }
 
   /** Moves results into a file, going on from the last collection. A function gets their lines, and they stay in Redis. */
-  collect(run: string, output: NonNullable<SubmitOptions["output"]>, options: CollectOptions = {}): Promise<RunStatus> {
-    return this.#onRun(run, async (ledger) => {
-      const target =
-        typeof output === "string" ? new OutputFile(output) : { name: "a stream", write: output, written: 0 };
-      const collector =
-        target instanceof OutputFile ? new FileCollector(ledger, target) : new StreamCollector(ledger, target);
-      try {
-        return await Jobs.using(ledger, async (jobs) => {
-          const watch = new Watch(ledger, jobs, options);
-          for (;;) {
-            const state = await watch.look();
-            const hasAll = await collector.take(state);
-            if (options.wait && !state.isCancelled && !(hasAll && isComplete(state))) continue;
-            await collector.finish();
-            // As it was before the last results were taken, so that `done` means that all of them were.
-            return { ...statusOf(state, await this.workers()), collected: (await ledger.state()).collected };
-          }
-        });
-      } catch (error) {
-        if (!(error instanceof LostWorkError)) throw error;
-        throw new ServerError(`${error.message}; submit it again`);
-      } finally {
-        if (target instanceof OutputFile) await target.close();
-      }
-    });
+  collect(run: string, output: Output, options: CollectOptions = {}): Promise<RunStatus> {
+    return this.#onRun(run, (ledger) => collect(ledger, output, options));
   }
 
   /** Queues again the documents that crashed or ran out of time, and gives their number. */
   retry(run: string, { timeLimit }: { timeLimit?: number } = {}): Promise<number> {
     return this.#onRun(run, async (ledger) => {
-      if ((await ledger.state()).isCancelled) throw new InputError(`the run ${run} was cancelled`);
+      checkNotCancelled(await ledger.state());
       if (timeLimit !== undefined)
         await ledger.update({ timeLimit: validate(timeLimitSchema, timeLimit, { file: "timeLimit" }) });
       return Jobs.using(ledger, (jobs) => jobs.retryAll());

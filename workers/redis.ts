@@ -24,8 +24,21 @@ export async function memoryInfo(redis: Redis, field: string): Promise<string | 
   return new RegExp(`^${field}:(\\S+)`, "m").exec(await redis.info("memory"))?.[1];
 }
 
+/** Whether only a quarter of `maxmemory` is left, which the results of the work in hand may need. */
+export async function isNearlyFull(redis: Redis): Promise<boolean> {
+  const limit = Number(await memoryInfo(redis, "maxmemory"));
+  return limit > 0 && Number(await memoryInfo(redis, "used_memory")) > 0.75 * limit;
+}
+
+export function fullError(redis: Redis): ServerError {
+  return new ServerError(
+    `${describeRedis(redis)} is short of memory; collect or remove some runs, or raise its maxmemory`,
+  );
+}
+
 /** An error of the client as a `ServerError`, which also sheds the command and so any password. */
 export function explained(error: unknown, redis: Redis): unknown {
+  if (/\bOOM\b/.test(messageOf(error))) return fullError(redis);
   if (error instanceof ReplyError) return new ServerError(`${describeRedis(redis)}: ${messageOf(error)}`);
   if (redis.status !== "end" || !messageOf(error).startsWith("Connection is closed")) return error;
   return new ServerError(`${describeRedis(redis)} is gone; run this command again when it is back`);
@@ -35,16 +48,20 @@ export function explained(error: unknown, redis: Redis): unknown {
 export async function connectRedis(options: RedisOptions): Promise<Redis> {
   const { redis: url = process.env.REDIS_URL, patienceMs, onNotice } = options;
   if (!url) throw new InputError("no Redis server is named: set REDIS_URL, such as to redis://localhost:6379");
-  if (!/^rediss?:\/\/[^/]+(\/\d*)?(\?.*)?$/.test(url) || !URL.canParse(url)) {
-    throw new InputError("expected as REDIS_URL redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS");
+  if (!/^rediss?:\/\/[^/]+(\/\d*)?(\?.*)?$/.test(url) || !URL.canParse(url) || /%(?![0-9a-f]{2})/i.test(url)) {
+    throw new InputError(
+      "expected as REDIS_URL redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS; percent-encode the password",
+    );
   }
   let wasReady = false;
+  let lostAt: number | undefined;
+  const isPatient = (): boolean => performance.now() - (lostAt ?? Infinity) < patienceMs;
   const redis = new Redis(url, {
     lazyConnect: true,
     connectTimeout: CONNECT_TIMEOUT_MS,
     socketTimeout: SILENCE_MS,
     maxRetriesPerRequest: null,
-    retryStrategy: (tries) => (wasReady && tries * RECONNECT_MS <= patienceMs ? RECONNECT_MS : null),
+    retryStrategy: () => (wasReady && isPatient() ? RECONNECT_MS : null),
   });
   let cause: unknown;
   redis.on("error", (error: unknown) => (cause ??= error));
@@ -62,11 +79,10 @@ export async function connectRedis(options: RedisOptions): Promise<Redis> {
     clearTimeout(silence);
   }
   wasReady = true;
-  let isAway = false;
-  redis.on("ready", () => (isAway = false));
+  redis.on("ready", () => (lostAt = undefined));
   redis.on("reconnecting", () => {
-    if (!isAway) onNotice(`lost the connection to ${describeRedis(redis)}; trying again`);
-    isAway = true;
+    if (lostAt === undefined) onNotice(`lost the connection to ${describeRedis(redis)}; trying again`);
+    lostAt ??= performance.now();
   });
   return redis;
 }

@@ -33,7 +33,7 @@ export async function allRuns(redis: Redis): Promise<RunState[]> {
   return statesOf(redis, await redis.hvals(RUNS_KEY));
 }
 
-/** The runs that are neither complete nor cancelled. */
+/** The runs that have work, or may get more by a retry. */
 export async function activeRuns(redis: Redis): Promise<RunState[]> {
   return statesOf(redis, await redis.smembers(ACTIVE_KEY));
 }

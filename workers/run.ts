@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ServerError } from "../src/errors.ts";
+import { InputError, ServerError } from "../src/errors.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
 
@@ -47,6 +47,8 @@ export const COUNTERS = [
   "submitterAt",
   /** Whether it waits for somebody to collect results. */
   "isHeldBack",
+  /** Whether it collects them itself, into a file. */
+  "isCollecting",
   /** Progress some seconds ago, for the rate. */
   "sampleAt",
   "sampleDone",
@@ -76,6 +78,8 @@ export interface Batch {
   number: number | undefined;
   first: number;
   entries: BatchEntry[];
+  /** Its part of the backlog until it is done: its size, or the likely size of its results. */
+  bytes: number;
 }
 
 /** What became of one document. */
@@ -92,6 +96,10 @@ export class LostWorkError extends ServerError {}
 export const hasWork = (run: RunState): boolean => run.doneBatches < run.batches || run.retrying > 0;
 
 export const isComplete = (run: RunState): boolean => run.isSealed > 0 && !hasWork(run);
+
+export function checkNotCancelled({ name, isCancelled }: RunState): void {
+  if (isCancelled) throw new InputError(`the run ${name} was cancelled; "sixhop remove ${name}" frees its name`);
+}
 
 export function formatFault({ name, format }: RunState): string | undefined {
   if (format <= QUEUE_FORMAT) return undefined;

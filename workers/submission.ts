@@ -5,14 +5,16 @@ import { type Collector, Cursor } from "./collectors.ts";
 import type { RunInput } from "./input.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Ledger } from "./ledger.ts";
+import { fullError, isNearlyFull } from "./redis.ts";
 import { HEARTBEAT_MS } from "./registry.ts";
-import { type Batch, hasWork, isComplete, LostWorkError, type RunState } from "./run.ts";
+import { type Batch, checkNotCancelled, hasWork, isComplete, LostWorkError, type RunState } from "./run.ts";
 import { Watch, type WatchOptions } from "./watch.ts";
 
 export interface SubmissionOptions extends WatchOptions {
   backlogBytes: number;
   waits: boolean;
   collector: Collector | undefined;
+  writesFile: boolean;
   onFailure: (failure: FailedDocument) => void;
 }
 
@@ -35,6 +37,7 @@ export class Submission {
   #heldBytes = 0;
   #isCollected = false;
   #isHeldBack = false;
+  #isRedisFull = false;
 
   constructor(ledger: Ledger, jobs: Jobs, options: SubmissionOptions) {
     this.#ledger = ledger;
@@ -44,29 +47,30 @@ export class Submission {
   }
 
   async run(input: RunInput, start: RunState): Promise<void> {
+    const { waits, collector, writesFile } = this.#options;
     const beat = (): Promise<void> =>
-      this.#ledger.submitting(this.#documents / (input.fraction() || 1), this.#isHeldBack);
+      this.#ledger.submitting(this.#documents / (input.fraction() || 1), this.#isHeldBack, writesFile);
     const timer = setInterval(() => void beat().catch(() => {}), HEARTBEAT_MS);
     try {
       await beat();
       await this.#follow(start);
       await this.#addAll(input, start);
+      for (let isOver = false; !isOver; ) {
+        const run = await this.#follow(await this.#watch.look());
+        if (!run.isSealed) await this.#ledger.seal(this.#batches);
+        isOver = !waits || (isComplete(run) && this.#isCollected);
+      }
+      await collector?.finish();
     } finally {
       clearInterval(timer);
     }
-    const { waits, collector } = this.#options;
-    for (let isOver = false; !isOver; ) {
-      const run = await this.#follow(await this.#watch.look());
-      if (!run.isSealed) await this.#ledger.update({ isSealed: 1 });
-      isOver = !waits || (isComplete(run) && this.#isCollected);
-    }
-    await collector?.finish();
+    await this.#ledger.update({ submitterAt: 0 });
   }
 
-  async #addAll(input: RunInput, { name, retrying }: RunState): Promise<void> {
+  async #addAll(input: RunInput, { name, retrying, settings }: RunState): Promise<void> {
     const summaries = await this.#ledger.summaries();
     if (retrying > 0) await this.#jobs.retryAll();
-    for await (const batch of cutBatches(input.entries(), summaries, this.#options.onFailure)) {
+    for await (const batch of cutBatches(input.entries(), summaries, settings.options, this.#options.onFailure)) {
       if (batch.number >= summaries.length) {
         await this.#waitForRoom();
         this.#heldBytes = await this.#ledger.append(batch);
@@ -76,39 +80,42 @@ export class Submission {
       if (this.#watch.isDue && this.#batches >= summaries.length) await this.#follow(await this.#watch.look());
     }
     if (this.#batches < summaries.length) throw otherInput(name);
-    await this.#ledger.update({ isSealed: 1 });
+    await this.#ledger.seal(this.#batches);
   }
 
   /** Checks the run's state against what was submitted, and collects. */
   async #follow(run: RunState): Promise<RunState> {
-    if (run.isCancelled)
-      throw new InputError(`the run ${run.name} was cancelled; "sixhop remove ${run.name}" frees its name`);
+    checkNotCancelled(run);
     if (run.batches < this.#batches) throw new LostWorkError("Redis has lost the last batches of the run");
     this.#heldBytes = run.heldBytes;
+    this.#isRedisFull = await isNearlyFull(this.#ledger.redis);
     this.#isCollected = (await this.#options.collector?.take(run)) ?? true;
     return run;
   }
 
   async #waitForRoom(): Promise<void> {
     const { backlogBytes, collector } = this.#options;
-    while (this.#heldBytes >= backlogBytes) {
+    const isFull = (): boolean => this.#isRedisFull || this.#heldBytes >= backlogBytes;
+    while (isFull()) {
       const run = await this.#follow(await this.#watch.look());
-      if (run.heldBytes < backlogBytes) break;
+      if (!isFull()) break;
       if (!hasWork(run) && run.collectedBatches === run.batches) {
+        if (this.#isRedisFull) throw fullError(this.#ledger.redis);
         throw new InputError(
           `failed documents fill the backlog of the run ${run.name}; retry them, or raise --backlog`,
         );
       }
-      if (collector) await collector.makeRoom();
-      else if (run.settings.record && run.claims === 0) await this.#dropRecorded(run);
-      else this.#isHeldBack = !hasWork(run);
+      const makesRoom = await (collector ? collector.makeRoom() : this.#dropRecorded(run));
+      this.#isHeldBack = !makesRoom && !hasWork(run);
     }
     this.#isHeldBack = false;
   }
 
   /** Results that are in Neo4j need not stay, unless a file has claimed them. */
-  async #dropRecorded(run: RunState): Promise<void> {
+  async #dropRecorded(run: RunState): Promise<boolean> {
+    if (!run.settings.record || run.claims > 0) return false;
     const cursor = new Cursor(run);
     for await (const _ of cursor.read(this.#ledger, run)) await this.#ledger.release(0, cursor, "Neo4j");
+    return true;
   }
 }

@@ -11,11 +11,10 @@ import { PROFILES } from "../src/linking/profiles.ts";
 import { checkName } from "../src/neo4j/address.ts";
 import { RECORD_MODES, type RecordMode } from "../src/neo4j/record-modes.ts";
 import { locateKb } from "../src/sources/source.ts";
-import { FileCollector, StreamCollector } from "./collectors.ts";
+import { destinationOf, type Output } from "./collectors.ts";
 import type { RunInput } from "./input.ts";
 import { Jobs } from "./jobs.ts";
 import { Ledger, RUNS_KEY } from "./ledger.ts";
-import { OutputFile } from "./output-file.ts";
 import { memoryInfo } from "./redis.ts";
 import { liveWorkers, readableState } from "./registry.ts";
 import { LostWorkError, type RunSettings, type RunState, timeLimitSchema } from "./run.ts";
@@ -36,7 +35,7 @@ export interface SubmitOptions extends LinkOptions, WatchOptions {
   /** Resolve only when every document is done. `output` implies it. */
   wait?: boolean;
   /** A file for the results, as JSON Lines in input order, or a function that takes those lines. */
-  output?: string | ((lines: string[]) => Promise<void>);
+  output?: Output;
   /** Seconds for one document. The default is 600. */
   timeLimit?: number;
   /** MB of documents and results that the run may hold in Redis. The default is 256. */
@@ -87,8 +86,8 @@ export async function submit(redis: Redis, input: RunInput, options: SubmitOptio
   const settings = settingsOf(linkOptions, record);
   if (run !== undefined) checkName(run, "run");
   if (typeof output === "string") checkNotAnInput(output, input.files);
-  const file = typeof output === "string" ? new OutputFile(output) : undefined;
-  const stream = typeof output === "function" ? { name: "a stream", write: output, written: 0 } : undefined;
+  const destination = output === undefined ? undefined : destinationOf(output);
+  const waits = wait === true || output !== undefined;
   let version = kb === undefined ? undefined : readManifest(await locateKb(kb, { onWarning: onNotice })).version;
   if (version === undefined && !(await redis.hexists(RUNS_KEY, run ?? ""))) await checkOneKb(redis);
   const name = run ?? input.defaultName([settings, version]);
@@ -99,12 +98,15 @@ export async function submit(redis: Redis, input: RunInput, options: SubmitOptio
     const ledger = await Ledger.create(redis, name, settings, timeLimit ?? TIME_LIMIT_SECONDS);
     const start = await join(ledger, settings, version);
     if (timeLimit !== undefined) await ledger.update({ timeLimit });
+    if (run === undefined && start.done > 0)
+      onNotice?.(`going on with the run ${name}, on KB version ${start.version}`);
     let failures = 0;
     return Jobs.using(ledger, async (jobs) => {
       await new Submission(ledger, jobs, {
         backlogBytes,
-        waits: wait === true || output !== undefined,
-        collector: file ? new FileCollector(ledger, file) : stream && new StreamCollector(ledger, stream),
+        waits,
+        collector: destination?.collectorFor(ledger),
+        writesFile: typeof output === "string",
         onNotice,
         onStatus(status) {
           // A run that is lost is made again on the same version.
@@ -118,7 +120,8 @@ export async function submit(redis: Redis, input: RunInput, options: SubmitOptio
       }).run(input, start);
       const status = statusOf(await ledger.state(), await liveWorkers(redis));
       // Left there, it would answer the same command with the results of a KB that may be old by then.
-      if (run === undefined && output !== undefined && status.retryable === 0) await jobs.removeRun();
+      if (run === undefined && waits && (output ?? record) !== undefined && status.retryable === 0)
+        await jobs.removeRun();
       return status;
     });
   }
@@ -135,6 +138,6 @@ export async function submit(redis: Redis, input: RunInput, options: SubmitOptio
       }
     }
   } finally {
-    await file?.close();
+    await destination?.close();
   }
 }

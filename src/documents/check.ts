@@ -39,7 +39,10 @@ function spanFault(text: string, { start, end, text: expected }: Mention): strin
 export function checkDocument(value: unknown, unit: "codePoints" | "indexes"): Document {
   const { text, mentions } = validate(documentSchema, value);
   const document = value as Document;
-  if (!mentions) return { ...document, mentions: undefined };
+  if (!mentions) {
+    const { mentions: _, ...fields } = document;
+    return fields;
+  }
   const offsets = new Offsets(unit === "codePoints" ? text : "");
   const checked = mentions.map((fields, i): Mention => {
     const mention = {

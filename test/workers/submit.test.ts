@@ -116,6 +116,36 @@ test.each(["a file", "standard output"])("a run that Redis loses whole is submit
   expect(target === "a file" ? read(output) : stdout).toBe(await linked(input));
 });
 
+test("a submitter keeps its output, does not end another's input, and notices a deleted file", async () => {
+  const { queue, start, run, output } = await ownQueue();
+  const first = start(["submit", inputOf(10), "--run", "r", "-o", output]);
+  await first.says("no worker is running");
+  expect((await run(["results", "r", "-o", output])).stderr).toContain("is collecting it into");
+  const second = start(["submit", "--run", "r"]);
+  second.child.stdin.write(toLines(documentsOf(1000)));
+  start(["worker", "--kb", kb]);
+  await until(async () => (await queue.status("r")).collected > 700);
+  expect((await queue.status("r")).state).toBe("submitting");
+  rmSync(output);
+  second.child.stdin.end();
+  await first.says("it was deleted during the run");
+});
+
+test("a Redis that is full says so, and its runs can still be collected and removed", async () => {
+  const { server, queue, start, run, output } = await ownQueue();
+  const worker = start(["worker", "--kb", kb]);
+  await queue.submit(documentsOf(500), { run: "done", wait: true });
+  worker.child.kill();
+  await worker.status();
+  await queue.submit(documentsOf(20_000), { run: "waiting" });
+  const redis = new Redis(server.env.REDIS_URL);
+  await redis.config("SET", "maxmemory", "3mb");
+  redis.disconnect();
+  expect((await run(["submit", inputOf(1)])).stderr).toContain("is short of memory");
+  expect((await run(["results", "done", "-o", output])).status).toBe(0);
+  expect((await run(["remove", "waiting"])).status).toBe(0);
+});
+
 test("jobs that are lost are noticed", async () => {
   const { server, start, output } = await ownQueue();
   const submitter = start(["submit", inputOf(500), "-o", output]);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
 import { Redis } from "ioredis";
 import { importFiles } from "../../importers/index.ts";
@@ -52,12 +53,27 @@ test("a document that crashes or overruns fails alone, and a retry puts its resu
   expect(await queue.status("r")).toMatchObject({ state: "done", failed: 0, heldBytes: 0 });
 });
 
+test("printing waits for a retry", async () => {
+  const { start, run } = await ownQueue();
+  const kb = await kbOf(ENTITIES);
+  const poisoned = start(["worker", "--kb", kb], { NODE_OPTIONS: `--require ${JSON.stringify(POISON)}` });
+  await run(["submit", "--run", "r", "--wait"], "Troy CRASH");
+  poisoned.child.kill();
+  await poisoned.status();
+  await run(["retry", "r"]);
+  const printing = start(["results", "r", "--wait"]);
+  const printed = text(printing.child.stdout);
+  await printing.says("no worker is running");
+  start(["worker", "--kb", kb]);
+  expect(fromLines(await printed)).toMatchObject([{ mentions: [{ entity: "Troy" }] }]);
+});
+
 test("SIGTERM lets the batch in hand finish, and the log is JSON", async () => {
   const { queue, start, run } = await ownQueue();
-  const text = documentsOf(20_000)
+  const long = documentsOf(20_000)
     .map((document) => document.text)
     .join("\n");
-  await run(["submit", file("long.txt", text), "--run", "long"]);
+  await run(["submit", file("long.txt", long), "--run", "long"]);
   const worker = start(["worker", "--kb", await kbOf(ENTITIES)]);
   await worker.says("joined a run");
   await until(async () => (await queue.workers())[0]?.runs.length === 1);
