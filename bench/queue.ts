@@ -82,9 +82,11 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
   ];
   const row = startTable("The queue (documents a second)", columns);
   for (const [label, documents, count] of [
-    ["sentences", sentencesOf(articles), 20_000],
-    ["articles", articles, 2000],
+    ["sentences", sentencesOf(articles), 100_000],
+    ["articles", articles, 10_000],
   ] as const) {
+    // Fills the vector cache.
+    await sixhop(["link", writeInput(workspace, documents, documents.length), "--kb", kb, "-o", linked]);
     const input = writeInput(workspace, documents, count);
     const link = async (threads: number): Promise<number> =>
       count /
@@ -94,7 +96,6 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
       check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");
       return count / seconds;
     };
-    await link(2);
     const rates = [await link(1), await link(2), await queue(1), await queue(2), await queue(1, 1)];
     row(`${count.toLocaleString("en-US")} ${label}`, ...rates.map(figure));
     check(rates[2] >= 0.8 * rates[0] && rates[3] >= 0.8 * rates[1], `the queue keeps 0.8 of link's speed on ${label}`);

@@ -5,7 +5,7 @@ import { liveWorkers } from "./registry.ts";
 import { hasWork, LostWorkError, type RunState } from "./run.ts";
 import { type RunStatus, statusOf } from "./status.ts";
 
-const POLL_MS = 100;
+const [MIN_POLL_MS, MAX_POLL_MS] = [50, 1000];
 /** How long something must last before it is believed. */
 const GRACE_MS = 2000;
 
@@ -20,7 +20,7 @@ export class Watch {
   readonly #ledger: Ledger;
   readonly #jobs: Jobs;
   readonly #options: WatchOptions;
-  #lookedAt = -Infinity;
+  #dueAt = 0;
   #jobsSeenAt = performance.now();
   #hindrance = { text: "", since: 0, isSaid: false };
 
@@ -31,16 +31,19 @@ export class Watch {
   }
 
   get isDue(): boolean {
-    return performance.now() - this.#lookedAt >= POLL_MS;
+    return performance.now() >= this.#dueAt;
   }
 
   /** The run's state, once the next look is due. */
   async look(): Promise<RunState> {
-    if (!this.isDue) await setTimeout(this.#lookedAt + POLL_MS - performance.now());
-    const now = (this.#lookedAt = performance.now());
+    if (!this.isDue) await setTimeout(this.#dueAt - performance.now());
+    const now = performance.now();
     const run = await this.#ledger.state();
     const status = statusOf(run, await liveWorkers(this.#ledger.redis));
     this.#options.onStatus?.(status);
+    // A few looks while the queued work lasts keep the workers fed, and more would only take their time.
+    const queuedMs = status.rate ? (1000 * (run.documents - run.done)) / status.rate : 0;
+    this.#dueAt = now + Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, queuedMs / 8));
 
     const text = status.hindrance ?? "";
     if (text !== this.#hindrance.text) this.#hindrance = { text, since: now, isSaid: false };

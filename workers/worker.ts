@@ -17,6 +17,7 @@ import { formatFault, hasWork, type RunState } from "./run.ts";
 import { Versions } from "./versions.ts";
 
 const POLL_MS = 200;
+const BUSY_POLL_MS = 600;
 /** Runs that one worker takes batches from at once, so that a small run does not wait for a large one. */
 const MAX_RUNS = 4;
 const MAX_BACKOFF_MS = 30_000;
@@ -124,7 +125,7 @@ export class QueueWorker {
     while (!this.#stopping) {
       const failure = await this.#review().catch(messageOf);
       if (failure && !this.#stopping) this.#options.log.error({ cause: failure }, "cannot read the runs");
-      await setTimeout(failure ? 10 * POLL_MS : POLL_MS);
+      await setTimeout(failure || this.#consumers.size > 0 ? BUSY_POLL_MS : POLL_MS);
     }
   }
 
