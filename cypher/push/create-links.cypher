@@ -5,6 +5,10 @@ OPTIONAL MATCH (e:SixhopEntity {kb: $kb, id: $ids[i]})
 WITH i, e ORDER BY i
 WITH collect(e) AS nodes
 WHERE size(nodes) = size($ids)
+// Two of these would deadlock on popular entities. So they look up side by side, and lock the mark to write in turn.
+OPTIONAL MATCH (mark:SixhopKb {name: $kb})
+SET mark.changedAt = datetime()
+WITH nodes
 UNWIND $rows AS row
 WITH nodes[row[0]] AS source, row[1] AS stamp, [i IN row[2] | nodes[i]] AS targets
 SET source.linkStamp = stamp

@@ -8,8 +8,6 @@ export interface Batching<Kind extends Item> {
   name: "entities" | "links" | "aliases";
   /** The file in `cypher/schema` with the key of the nodes that it writes. */
   nodes: "entities" | "aliases";
-  /** Whether two of its transactions could deadlock, as they do when they change nodes that are there already. */
-  takesTurns: boolean;
   /** What an item adds to the KB's count of that name. */
   count(item: Kind): number;
   /** An item's part of a transaction, about one for each node or relationship. */
@@ -24,7 +22,6 @@ const integerOf = (stamp: bigint | null): Integer | null =>
 export const ENTITIES: Batching<EntityItem> = {
   name: "entities",
   nodes: "entities",
-  takesTurns: false,
   count: () => 1,
   weigh: ({ description, types }) => 2 + types.length + (description?.length ?? 0) / 200,
   parameters: (batch) => ({
@@ -43,7 +40,6 @@ export const ENTITIES: Batching<EntityItem> = {
 export const LINKS: Batching<LinksItem> = {
   name: "links",
   nodes: "entities",
-  takesTurns: true,
   count: ({ targets }) => targets.length,
   // Light, as the more that travel together, the fewer entities are looked up twice.
   weigh: ({ targets }) => (1 + targets.length) / 2,
@@ -58,7 +54,6 @@ export const LINKS: Batching<LinksItem> = {
 export const ALIASES: Batching<AliasItem> = {
   name: "aliases",
   nodes: "aliases",
-  takesTurns: false,
   count: ({ senses }) => senses.length,
   weigh: ({ senses }) => 2 + senses.length,
   parameters: (batch) => ({

@@ -71,16 +71,12 @@ export class DifferenceWriter {
   async #sendBatch<Kind extends Item>(batching: Batching<Kind>, step: string, batch: Stamped<Kind>[]): Promise<void> {
     if (batch.length === 0) return;
     const parameters = batching.parameters(batch);
-    await this.#writer.send(
-      async (run, isRetry) => {
-        if (isRetry) await this.#ensureKey(batching);
-        const isUpdate = isRetry || step === "update";
-        if (isUpdate && batching.name === "entities") await run(query("push/revive"), parameters);
-        const [row] = await run<[bigint]>(query(`push/${isUpdate ? "update" : "create"}-${batching.name}`), parameters);
-        if (row && row[0] < batch.length)
-          throw new KbError("an entity was deleted in Neo4j during the push; push again");
-      },
-      batching.takesTurns || step === "update",
-    );
+    await this.#writer.send(async (run, isRetry) => {
+      if (isRetry) await this.#ensureKey(batching);
+      const isUpdate = isRetry || step === "update";
+      if (isUpdate && batching.name === "entities") await run(query("push/revive"), parameters);
+      const [row] = await run<[bigint]>(query(`push/${isUpdate ? "update" : "create"}-${batching.name}`), parameters);
+      if (row && row[0] < batch.length) throw new KbError("an entity was deleted in Neo4j during the push; push again");
+    }, step === "update");
   }
 }

@@ -31,7 +31,7 @@ export interface AliasItem {
 export type Item = EntityItem | LinksItem | AliasItem;
 
 export function hash64(text: string): bigint {
-  return hash("sha1", text, "buffer").readBigInt64LE();
+  return BigInt.asIntN(64, BigInt(`0x${hash("sha1", text).slice(0, 16)}`));
 }
 
 /**
