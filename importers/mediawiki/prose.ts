@@ -21,7 +21,8 @@ export function plainText(markup: string): string {
 function leadLines(markup: string): string[] {
   const lines: string[] = [];
   let tables = 0;
-  for (const [line] of markup.matchAll(/^.+/gm)) {
+  // Bounded, as V8 stops optimising patterns in a large program, and a match of millions then overflows its stack.
+  for (const [line] of markup.matchAll(/^.{1,100000}/gm)) {
     if (line.startsWith("=")) {
       if (lines.length > 0) break;
       tables = 0;
