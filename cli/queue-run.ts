@@ -12,7 +12,7 @@ export async function withQueue<T>(work: (queue: LinkQueue) => Promise<T>): Prom
   return work(queue).finally(() => queue.close());
 }
 
-export function duration(seconds: number): string {
+function duration(seconds: number): string {
   return seconds < 120
     ? `${seconds} s`
     : seconds < 7200

@@ -38,6 +38,16 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Why something that a later sixhop stored cannot be read. */
+export function describeNewerFormat(
+  owner: string,
+  kind: string,
+  found: number | bigint,
+  known: number | bigint,
+): string {
+  return `${owner} has ${kind} format ${found}, and this sixhop reads up to ${known}; upgrade sixhop`;
+}
+
 /** Text in which no URL shows its password. */
 export function withoutPasswords(text: string): string {
   return text.replace(/(:\/\/[^\s:/]*):\S*@/g, "$1:***@");

@@ -4,7 +4,7 @@ import { type Entry, failureOf } from "../src/documents/read.ts";
 import { describePlace, InputError } from "../src/errors.ts";
 import { stringifyJson } from "../src/files/json.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
-import { recordedId } from "../src/neo4j/document-row.ts";
+import { hasOwnId, recordedId } from "../src/neo4j/document-row.ts";
 import { workOf } from "../src/pool/pool.ts";
 import type { Batch, BatchEntry } from "./run.ts";
 import { SeenIds } from "./seen-ids.ts";
@@ -25,7 +25,7 @@ export function summaryOf({ entries }: Batch): string {
 }
 
 function unlessRepeated(entry: Entry, seen: SeenIds): Entry {
-  if ("failure" in entry || (entry.document.id ?? null) === null || seen.add(recordedId(entry.document))) return entry;
+  if ("failure" in entry || !hasOwnId(entry.document) || seen.add(recordedId(entry.document))) return entry;
   const error = new InputError(`an earlier document has the id ${stringifyJson(entry.document.id)}`);
   return failureOf(error, entry.place, entry.document);
 }

@@ -40,9 +40,11 @@ export class Cursor {
   async *read(ledger: Ledger, run: RunState): AsyncIterable<string[]> {
     const patches = run.patches > 0 && this.batches < run.batches ? await ledger.patches() : undefined;
     for (let batches; (batches = await ledger.results(this.batches, BATCHES_A_READ)).length > 0; ) {
-      const lines = batches.flat().map((line, i) => patches?.get(this.documents + i) ?? line);
-      for (const i of patches ? lines.keys() : [])
-        if (patches!.has(this.documents + i)) this.patched.add(this.documents + i);
+      const lines = batches.flat().map((line, i) => {
+        const patch = patches?.get(this.documents + i);
+        if (patch !== undefined) this.patched.add(this.documents + i);
+        return patch ?? line;
+      });
       this.batches += batches.length;
       this.documents += lines.length;
       yield lines;

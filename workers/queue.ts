@@ -11,7 +11,7 @@ import type { Ledger } from "./ledger.ts";
 import { connectRedis, explained } from "./redis.ts";
 import { allRuns, liveWorkers, runNamed, type WorkerStatus } from "./registry.ts";
 import { checkNotCancelled, isComplete, timeLimitSchema } from "./run.ts";
-import { type RunStatus, someFailures, statusOf } from "./status.ts";
+import { type RunStatus, readStatus, someFailures, statusOf } from "./status.ts";
 import { type SubmitOptions, submit } from "./submit.ts";
 
 /** Outlasts a restart of Redis. */
@@ -68,7 +68,7 @@ export class LinkQueue {
   /** One run, with the reasons of its first 100 failures. */
   status(run: string): Promise<RunStatus & { failures: FailedDocument[] }> {
     return this.#onRun(run, async (ledger) => ({
-      ...(await this.#statusOf(ledger)),
+      ...(await readStatus(ledger)),
       failures: await someFailures(ledger),
     }));
   }
@@ -105,14 +105,14 @@ export class LinkQueue {
     return this.#onRun(run, async (ledger) => {
       if (!isComplete(await ledger.state())) await ledger.update({ isCancelled: 1 });
       await Jobs.using(ledger, (jobs) => jobs.obliterate());
-      return this.#statusOf(ledger);
+      return readStatus(ledger);
     });
   }
 
   /** Removes all that Redis holds of a run, and gives its last status. What was recorded in Neo4j stays. */
   remove(run: string): Promise<RunStatus> {
     return this.#onRun(run, async (ledger) => {
-      const status = await this.#statusOf(ledger);
+      const status = await readStatus(ledger);
       await Jobs.using(ledger, (jobs) => jobs.removeRun());
       return status;
     });
@@ -121,10 +121,6 @@ export class LinkQueue {
   async close(): Promise<void> {
     if (this.#redis.status === "ready") await this.#redis.quit();
     else if (this.#redis.status !== "end") this.#redis.disconnect();
-  }
-
-  async #statusOf(ledger: Ledger): Promise<RunStatus> {
-    return statusOf(await ledger.state(), await this.workers());
   }
 
   #onRun<T>(run: string, work: (ledger: Ledger) => Promise<T>): Promise<T> {

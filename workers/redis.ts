@@ -15,7 +15,7 @@ export interface RedisOptions {
 }
 
 /** The server, without its password. */
-export function describeRedis({ options: { host, port } }: Redis): string {
+function describeRedis({ options: { host, port } }: Redis): string {
   return `Redis at ${host}:${port}`;
 }
 

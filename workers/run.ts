@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { InputError, ServerError } from "../src/errors.ts";
+import { describeNewerFormat, InputError, ServerError } from "../src/errors.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
 
@@ -102,6 +102,5 @@ export function checkNotCancelled({ name, isCancelled }: RunState): void {
 }
 
 export function formatFault({ name, format }: RunState): string | undefined {
-  if (format <= QUEUE_FORMAT) return undefined;
-  return `the run ${name} has queue format ${format}, and this sixhop reads up to ${QUEUE_FORMAT}; upgrade sixhop`;
+  return format > QUEUE_FORMAT ? describeNewerFormat(`the run ${name}`, "queue", format, QUEUE_FORMAT) : undefined;
 }

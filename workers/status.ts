@@ -1,7 +1,7 @@
 import type { FailedDocument } from "../src/documents/document.ts";
 import { parseJson } from "../src/files/json.ts";
 import type { Ledger } from "./ledger.ts";
-import { SILENCE_MS, type WorkerStatus } from "./registry.ts";
+import { liveWorkers, SILENCE_MS, type WorkerStatus } from "./registry.ts";
 import { formatFault, hasWork, isComplete, type RunSettings, type RunState } from "./run.ts";
 
 const MAX_FAILURES = 100;
@@ -73,6 +73,10 @@ export function statusOf(run: RunState, workers: WorkerStatus[]): RunStatus {
     secondsLeft: rate && Math.round((expected - done) / rate),
     hindrance: formatFault(run) ?? hindranceOf(run, workers) ?? null,
   };
+}
+
+export async function readStatus(ledger: Ledger): Promise<RunStatus> {
+  return statusOf(await ledger.state(), await liveWorkers(ledger.redis));
 }
 
 /** The first failures of a run, those that a retry may mend first. */

@@ -18,7 +18,7 @@ import { Ledger, RUNS_KEY } from "./ledger.ts";
 import { memoryInfo } from "./redis.ts";
 import { liveWorkers, readableState } from "./registry.ts";
 import { LostWorkError, type RunSettings, type RunState, timeLimitSchema } from "./run.ts";
-import { type RunStatus, statusOf } from "./status.ts";
+import { type RunStatus, readStatus } from "./status.ts";
 import { Submission } from "./submission.ts";
 import type { WatchOptions } from "./watch.ts";
 
@@ -118,7 +118,7 @@ export async function submit(redis: Redis, input: RunInput, options: SubmitOptio
           reported = Math.max(reported, failures);
         },
       }).run(input, start);
-      const status = statusOf(await ledger.state(), await liveWorkers(redis));
+      const status = await readStatus(ledger);
       // Left there, it would answer the same command with the results of a KB that may be old by then.
       if (run === undefined && waits && (output ?? record) !== undefined && status.retryable === 0)
         await jobs.removeRun();

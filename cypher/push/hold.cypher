@@ -3,5 +3,5 @@ MATCH (mark:SixhopKb {name: $kb})
 SET mark.changedAt = datetime()
 WITH mark
 WHERE mark.revision = $revision
-SET mark.overwriting = CASE WHEN mark.whole THEN null ELSE $overwriting END
+SET mark.overwriting = $overwriting
 RETURN mark.name

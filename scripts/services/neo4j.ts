@@ -94,6 +94,8 @@ export class Neo4jServer {
   /** Runs `neo4j-admin`. */
   async admin(args: string[]): Promise<void> {
     const options = {
+      // The bulk importer leaves a report where it runs.
+      cwd: this.#home,
       env: { ...process.env, NEO4J_HOME: this.#home, NEO4J_CONF: join(this.#home, "conf") },
       maxBuffer: 1 << 28,
     };

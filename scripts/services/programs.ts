@@ -34,8 +34,10 @@ function installation({ apt, brew, winget }: Program["packages"]): { steps: stri
 /** The path of a program, which is installed if a package manager allows. Otherwise the error gives the command. */
 export function ensureProgram({ commands, packages, isUsable = () => true }: Program): string {
   const find = (): string | undefined => commands.flatMap(onPath).find(isUsable);
-  const { steps, isUnattended } = find() ? { steps: [], isUnattended: false } : installation(packages);
-  for (const [command, ...args] of isUnattended ? steps : []) execFileSync(command, args, { stdio: ["ignore", 2, 2] });
+  const installed = find();
+  if (installed) return installed;
+  const { steps, isUnattended } = installation(packages);
+  if (isUnattended) for (const [command, ...args] of steps) execFileSync(command, args, { stdio: ["ignore", 2, 2] });
   const path = find();
   if (!path)
     throw new Error(`${commands[0]} is needed; get it with: ${steps.map((step) => step.join(" ")).join(" && ")}`);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { codeOf, KbError, messageOf } from "../errors.ts";
+import { codeOf, describeNewerFormat, KbError, messageOf } from "../errors.ts";
 
 export const KB_FORMAT = 1;
 export const MANIFEST_FILE = "manifest.json";
@@ -71,9 +71,7 @@ export function parseManifest(text: string, owner: string): Manifest | undefined
     return undefined;
   }
   if (typeof manifest?.format === "number" && manifest.format > KB_FORMAT) {
-    throw new KbError(
-      `${owner} has KB format ${manifest.format}, and this sixhop reads up to ${KB_FORMAT}; upgrade sixhop`,
-    );
+    throw new KbError(describeNewerFormat(owner, "KB", manifest.format, KB_FORMAT));
   }
   return manifestSchema.safeParse(manifest).data;
 }

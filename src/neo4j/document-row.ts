@@ -1,7 +1,7 @@
 // What is recorded of a linked document, as the queries in `cypher/record` take it.
 import { hash } from "node:crypto";
 import { withCodePoints } from "../documents/check.ts";
-import type { LinkedDocument, LinkedMention, Support } from "../documents/document.ts";
+import type { Document, LinkedDocument, LinkedMention, Support } from "../documents/document.ts";
 import { InputError } from "../errors.ts";
 import { stringifyJson } from "../files/json.ts";
 import { isStorable } from "../kb/store.ts";
@@ -38,9 +38,12 @@ export interface DocumentRow extends GraphRows {
   links: (EntityRef & { count: bigint; score: number })[];
 }
 
+export const hasOwnId = ({ id }: Document): boolean => id !== undefined && id !== null;
+
 /** A document's id as text. The hash of its text stands in where it has none, and that of an id too long to index. */
-export function recordedId({ id, text }: { id?: unknown; text: string }): string {
-  const given = id === undefined || id === null ? "" : typeof id === "string" ? id : stringifyJson(id);
+export function recordedId(document: Document): string {
+  const { id, text } = document;
+  const given = !hasOwnId(document) ? "" : typeof id === "string" ? id : stringifyJson(id);
   return isStorable(given) && given.isWellFormed() ? given : hash("sha256", JSON.stringify(given || text)).slice(0, 32);
 }
 
@@ -112,6 +115,11 @@ export function documentRow(linked: LinkedDocument, mode: RecordMode): DocumentR
   }
   const hasGraph = mode === "graph";
   const graph = graphOf(hasGraph ? withCodePoints(linked).mentions.slice(0, MAX_MENTIONS) : []);
-  const [id, hasOwnId] = [recordedId(linked), (linked.id ?? null) !== null];
-  return { id, hasOwnId, text: hasGraph ? linked.text : null, links: [...links.values()], ...graph };
+  return {
+    id: recordedId(linked),
+    hasOwnId: hasOwnId(linked),
+    text: hasGraph ? linked.text : null,
+    links: [...links.values()],
+    ...graph,
+  };
 }

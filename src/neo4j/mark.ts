@@ -1,4 +1,4 @@
-import { KbError } from "../errors.ts";
+import { describeNewerFormat, KbError } from "../errors.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { query } from "./queries.ts";
@@ -27,11 +27,7 @@ export interface Mark {
 export class PartlyPushedError extends KbError {}
 
 export function checkFormat(format: bigint, what: string): void {
-  if (format > GRAPH_FORMAT) {
-    throw new KbError(
-      `${what} has graph format ${format}, and this sixhop reads up to ${GRAPH_FORMAT}; upgrade sixhop`,
-    );
-  }
+  if (format > GRAPH_FORMAT) throw new KbError(describeNewerFormat(what, "graph", format, GRAPH_FORMAT));
 }
 
 async function readMarks(connection: Connection): Promise<Mark[]> {
