@@ -4,6 +4,7 @@ import { importFiles } from "../importers/index.ts";
 import type { Document } from "../src/documents/document.ts";
 import { readDocuments } from "../src/documents/read.ts";
 import { buildKb } from "../src/kb/build/build.ts";
+import { stageAll } from "../src/kb/build/source.ts";
 import { findManifest } from "../src/kb/manifest.ts";
 import type { KbRecord } from "../src/kb/records.ts";
 import { generateEntities, SIZES } from "./generated-kb.ts";
@@ -37,7 +38,7 @@ export class Workspace {
     if (findManifest(directory)) return directory;
     console.error(`building the KB ${name}`);
     if (Object.hasOwn(SIZES, name))
-      await buildKb({ batches: [generatedRecords(name)] }, directory, { encoder: "none" });
+      await buildKb({ stage: stageAll([generatedRecords(name)]) }, directory, { encoder: "none" });
     else await importFiles(this.sources(name), directory);
     return directory;
   }

@@ -1,4 +1,4 @@
-import type { ImportReport } from "../src/kb/build/report.ts";
+import type { ImportReport, Omission } from "../src/kb/build/report.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { describeSource } from "../src/sources/source.ts";
 import { describeKb } from "./info.ts";
@@ -11,15 +11,27 @@ export function describePush({ written, removed }: PushReport): string {
   );
 }
 
+export function printOmissions(omissions: Omission[]): void {
+  for (const omission of omissions)
+    console.error(`${omission.isKept ? "Check the" : "Left out"} ${describeOmission(omission)}`);
+}
+
 /** What an import or a pull made, and what it left out. */
-export function printBuild(verb: string, report: ImportReport, seconds: number, flags: KbFlags): void {
-  const { manifest, redirects, disambiguations, omissions } = report;
-  if (wantsJson(flags)) printJson({ ...manifest, redirects, disambiguations, omissions });
+export function printBuild(verb: string, { manifest, ...report }: ImportReport, seconds: number, flags: KbFlags): void {
+  if (wantsJson(flags)) printJson({ ...manifest, ...report });
   else console.log(describeKb(manifest));
-  const pages =
-    redirects + disambiguations > 0
-      ? ` Redirects: ${counted(redirects)}. Disambiguation pages: ${counted(disambiguations)}.`
-      : "";
-  console.error(`${verb} into ${describeSource(flags.kb)} in ${seconds.toFixed(1)} s.${pages}`);
-  for (const omission of omissions) console.error(`Left out ${describeOmission(omission)}`);
+  const { redirects, disambiguations, typed, identified, replayed, omissions } = report;
+  const { entities, aliases, links } = manifest.counts;
+  const kept = Object.entries({
+    entities,
+    "of them with a type": typed,
+    "with a Wikidata id": identified,
+    aliases,
+    links,
+    redirects,
+    "disambiguation pages": disambiguations,
+  }).flatMap(([name, count]) => (count > 0 ? `${counted(count)} ${name}` : []));
+  console.error(`${verb} into ${describeSource(flags.kb)} in ${seconds.toFixed(1)} s.\nKept ${kept.join(", ")}.`);
+  if (replayed) console.error(`Updates made again: ${counted(replayed)}. --discard-edits forgets them.`);
+  printOmissions(omissions);
 }

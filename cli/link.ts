@@ -1,16 +1,20 @@
 import { withCodePoints } from "../src/documents/check.ts";
 import type { DocumentFormat } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
+import { tableOptionsSchema } from "../src/files/columns.ts";
 import { stringifyJson } from "../src/files/json.ts";
+import { validate } from "../src/files/schema.ts";
 import { isNeo4jUrl } from "../src/neo4j/address.ts";
 import { asAsked, optionsToRecord } from "../src/neo4j/document-row.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
 import { inputFiles } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
+import type { TableFlags } from "./options.ts";
 import { describeOmission, Output, wantsJson, warn } from "./output.ts";
 
-export interface LinkFlags extends LinkingFlags {
+export interface LinkFlags extends LinkingFlags, TableFlags {
+  csv?: boolean;
   text?: string[];
   format?: DocumentFormat;
   topK?: number;
@@ -26,8 +30,13 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
   if (!record && (run ?? neo4j) !== undefined) throw new InputError("--run and --neo4j go with --record");
   const files = inputFiles(paths, texts !== undefined);
   const output = new Output(flags.output === "-" ? undefined : flags.output, files);
-  const view = flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
-  const input = { texts, files, format, printsResults: flags.output === undefined && process.stdout.isTTY };
+  const writesCsv = flags.csv ?? (!flags.json && /\.csv$/i.test(flags.output ?? ""));
+  if (writesCsv && (flags.json ?? topK ?? explain))
+    throw new InputError("CSV has no room for --json, --top-k or --explain; write JSON Lines");
+  const csv = writesCsv ? await import("./csv-view.ts") : undefined;
+  const view = !csv && flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
+  const table = validate(tableOptionsSchema, { columns: flags.column, encoding: flags.encoding });
+  const input = { texts, files, format, ...table, printsResults: flags.output === undefined && process.stdout.isTTY };
   const options = { profile, detect, topK, explain };
   const kb = await kbDirectory(flags);
   const server = neo4j ?? (isNeo4jUrl(flags.kb) ? flags.kb : undefined);
@@ -35,13 +44,17 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
     record && (await (await import("../src/recorder.ts")).Recorder.open(kb, { neo4j: server, run, record }));
 
   try {
+    let count = 0;
     for await (const result of linkInput({ kb, threads }, input, optionsToRecord(options, record))) {
       if ("failure" in result && view) continue;
       if ("linked" in result) await recorder?.add(result.linked);
       const shown = "failure" in result ? result.failure : withCodePoints(asAsked(result.linked, options, record));
-      const isRead = await output.write(
-        view && "mentions" in shown ? view.describeLinks(shown) : `${stringifyJson(shown)}\n`,
-      );
+      const written = csv
+        ? (++count === 1 ? csv.CSV_HEADER : "") + csv.csvRows(shown, count)
+        : view && "mentions" in shown
+          ? view.describeLinks(shown)
+          : `${stringifyJson(shown)}\n`;
+      const isRead = await output.write(written);
       if (!isRead && !recorder) break;
     }
     await output.close();

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Document, FailedDocument, LinkedDocument } from "../src/documents/document.ts";
-import { type DocumentFormat, type Entry, failureOf, readDocuments } from "../src/documents/read.ts";
+import { type DocumentOptions, type Entry, failureOf, readDocuments } from "../src/documents/read.ts";
 import { STDIN } from "../src/files/bytes.ts";
 import { Linker } from "../src/linker.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
@@ -16,10 +16,9 @@ export interface LinkingFlags extends KbFlags {
   threads?: number;
 }
 
-export interface LinkingInput {
+export interface LinkingInput extends DocumentOptions {
   texts?: string[];
   files: string[];
-  format?: DocumentFormat;
   /** Whether the caller prints each result on the terminal, where a progress bar would be in its way. */
   printsResults?: boolean;
   /** What to link in place of a document as it was read. */
@@ -34,7 +33,7 @@ export async function* linkInput(
   input: LinkingInput,
   options: LinkOptions,
 ): AsyncIterable<Result> {
-  const { texts = [], files, format, prepare = (same) => same } = input;
+  const { texts = [], files, prepare = (same) => same } = input;
   const totalBytes = files.includes(STDIN)
     ? 0
     : files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
@@ -45,7 +44,7 @@ export async function* linkInput(
 
   async function* entries(): AsyncIterable<Entry> {
     for (const text of texts) yield { place: { file: "--text" }, document: { text } };
-    yield* readDocuments(files, format, (count) => (bytesRead += count));
+    yield* readDocuments(files, input, (count) => (bytesRead += count));
   }
   const link = async (entry: Entry): Promise<Result> => {
     documentsRead++;

@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "../src/errors.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
 
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
 const program = new Command("sixhop")
   .description("Link the names in English and Chinese text to a knowledge base (KB).")
@@ -25,22 +25,41 @@ function command(
     .action(async (...args) => (await load())(...(args as never[])));
 }
 
-const { buildsKb, count, force, json, profile, readsKb, results, server, threads, timeLimit } = options;
+const { buildsKb, count, entityTables, force, json, profile, readsKb, results, server, threads, timeLimit } = options;
 
 command(
   "import <files...>",
-  "build a KB from JSON Lines entities or MediaWiki XML, plain or compressed",
+  "build a KB from a MediaWiki or Wikidata dump, or from entities in CSV or JSON",
   async () => (await import("./import.ts")).importCommand,
   buildsKb,
+  entityTables,
+  threads,
   force,
   json,
 )
-  .option("--format <name>", "jsonl or mediawiki (default: as each file begins)")
+  .option("--format <name>", "mediawiki, wikidata, csv, json or jsonl (default: as each file begins)")
+  .option("--top <n>", "keep only the n most linked entities", count)
+  .option(
+    "--class <ids>",
+    "keep only the instances of these Wikidata classes, such as Q5,Q43229",
+    (text, ids?: string[]) => [...(ids ?? []), ...text.toUpperCase().split(/[, ]+/)],
+  )
   .option("--allow-partial", "keep what a file that is cut short holds");
 
 command(
+  "update <files...>",
+  "add, change and delete entities, aliases and links",
+  async () => (await import("./update.ts")).updateCommand,
+  entityTables,
+  force,
+  json,
+)
+  .requiredOption("--kb <kb>", "the KB to change: a directory or a Neo4j URL")
+  .option("--neo4j <url>", "send the change also to where the directory was pushed");
+
+command(
   "link [files...]",
-  "link text files, folders, JSON Lines documents or standard input",
+  "link text files, folders, documents in JSON Lines or CSV, or standard input",
   async () => (await import("./link.ts")).linkCommand,
   readsKb,
   profile,
@@ -49,6 +68,7 @@ command(
   server,
   json,
 )
+  .option("--csv", "write CSV, one row for each mention (default: where -o names a .csv file)")
   .option("--run <name>", "the run to record under (default: default)")
   .option("--text <text>", "link this text; may be repeated", (text, texts?: string[]) => [...(texts ?? []), text]);
 

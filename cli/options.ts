@@ -4,7 +4,7 @@ import { PROFILES } from "../src/linking/profiles.ts";
 import { RECORD_MODES } from "../src/neo4j/record-modes.ts";
 
 export function count(text: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1.");
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1.");
   return Number(text);
 }
 
@@ -21,7 +21,32 @@ export const buildsKb: Options = (command) =>
   command
     .requiredOption("--kb <kb>", "the KB to write: a directory or a Neo4j URL")
     .option("--lang <code>", "the KB's language (default: the source's, else by the script of the names)")
-    .option("--encoder <model>", "a hub name, a folder, or none for TF-IDF (default: by language)");
+    .option("--encoder <model>", "a hub name, a folder, or none for TF-IDF (default: by language)")
+    .option("--discard-edits", "forget the KB's updates, instead of making them again");
+
+export interface TableFlags {
+  column?: Record<string, string>;
+  encoding?: string;
+  listSeparator?: string;
+}
+
+function column(text: string, earlier?: Record<string, string>): Record<string, string> {
+  const [, field, header] = /^([\w.]+)=(.+)$/.exec(text) ?? [];
+  if (!field) throw new InvalidArgumentError('Expected FIELD=HEADER, such as "name=Company name".');
+  return { ...earlier, [field]: header };
+}
+
+const tables: Options = (command) =>
+  command
+    .option(
+      "--column <field=header>",
+      "the column of a field that has none of the usual names; may be repeated",
+      column,
+    )
+    .option("--encoding <name>", "of CSV and TSV files, such as windows-1252 or gb18030 (default: utf-8)");
+
+export const entityTables: Options = (command) =>
+  tables(command).option("--list-separator <text>", "what divides the values in one cell (default: | or ;)");
 
 export const server: Options = (command) =>
   command.option("--neo4j <url>", "neo4j://HOST[/DATABASE][#KB] (default: $NEO4J_URI)");
@@ -40,11 +65,12 @@ export const profile: Options = (command) =>
     .option("--detect", "find the mentions even where a document gives them");
 
 export const results: Options = (command) =>
-  command
+  tables(command)
     .addOption(
       new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices([
         "text",
         "jsonl",
+        "csv",
       ]),
     )
     .option("--top-k <n>", "list each mention's n best candidates", count)
@@ -54,7 +80,7 @@ export const results: Options = (command) =>
         .choices(RECORD_MODES)
         .preset(RECORD_MODES[0]),
     )
-    .option("-o, --output <file>", "write JSON Lines to this file");
+    .option("-o, --output <file>", "write the results to this file");
 
 /** Gives a bare `--record` its value, so that it does not take the file that follows. */
 export function withRecordMode(argv: string[]): string[] {

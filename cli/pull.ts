@@ -9,13 +9,14 @@ export interface PullFlags extends KbFlags {
   mapping?: string;
   lang?: string;
   encoder?: string;
+  discardEdits?: boolean;
 }
 
 export async function pullCommand(flags: PullFlags): Promise<void> {
-  const { kb, neo4j, lang: language, encoder } = flags;
+  const { kb, neo4j, lang: language, encoder, discardEdits } = flags;
   const mapping = flags.mapping === undefined ? undefined : readMapping(flags.mapping);
   const { result, seconds } = await withProgress((onProgress) =>
-    pull(kb, { neo4j, mapping, language, encoder, onProgress }),
+    pull(kb, { neo4j, mapping, language, encoder, discardEdits, onProgress }),
   );
   printBuild("Pulled", result, seconds, flags);
 }

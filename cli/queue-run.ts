@@ -5,19 +5,11 @@ import { LinkQueue } from "../workers/queue.ts";
 import type { RunStatus } from "../workers/status.ts";
 import type { WatchOptions } from "../workers/watch.ts";
 import { counted, warn } from "./output.ts";
-import { Progress } from "./progress.ts";
+import { duration, Progress } from "./progress.ts";
 
 export async function withQueue<T>(work: (queue: LinkQueue) => Promise<T>): Promise<T> {
   const queue = await LinkQueue.connect({ onNotice: warn });
   return work(queue).finally(() => queue.close());
-}
-
-function duration(seconds: number): string {
-  return seconds < 120
-    ? `${seconds} s`
-    : seconds < 7200
-      ? `${Math.round(seconds / 60)} min`
-      : `${(seconds / 3600).toFixed(1)} h`;
 }
 
 export function describeProgress({ done, submitted, expected, rate, secondsLeft }: RunStatus): string {

@@ -1,10 +1,11 @@
 import type { SubmitOptions } from "../workers/submit.ts";
 import { inputFiles } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
+import type { TableFlags } from "./options.ts";
 import { counted, printJson, wantsJson, warn } from "./output.ts";
 import { following, reportFailures, withQueue } from "./queue-run.ts";
 
-export interface SubmitFlags extends SubmitOptions {
+export interface SubmitFlags extends SubmitOptions, TableFlags {
   output?: string;
   refresh?: boolean;
   json?: boolean;
@@ -12,7 +13,7 @@ export interface SubmitFlags extends SubmitOptions {
 
 export async function submitCommand(
   paths: string[],
-  { output: file, refresh, json, ...flags }: SubmitFlags,
+  { output: file, refresh, json, column: columns, ...flags }: SubmitFlags,
 ): Promise<void> {
   const files = paths.length > 0 ? paths : inputFiles(paths);
   // The results of a recorded run are in Neo4j, and are printed only when asked for.
@@ -24,6 +25,7 @@ export async function submitCommand(
         ...flags,
         ...watch,
         kb,
+        columns,
         output: writesResults ? output : undefined,
         onFailure({ error }) {
           watch.onNotice(error);

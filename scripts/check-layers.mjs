@@ -22,6 +22,7 @@ const LAYERS = [
   "src/kb/",
   "src/graph/",
   "src/text/",
+  "src/threads/",
   "src/files/",
   "src/errors.ts",
   "models/",

@@ -9,8 +9,9 @@ import { checkOptions, type LinkOptions } from "./linking/options.ts";
 import { bareMention, withOwnFields } from "./linking/output.ts";
 import { Pipeline } from "./linking/pipeline.ts";
 import { mapInOrder } from "./pool/in-order.ts";
-import { checkThreads, Pool, workOf } from "./pool/pool.ts";
+import { Pool, workOf } from "./pool/pool.ts";
 import { locateKb, type SourceOptions } from "./sources/source.ts";
+import { checkThreads } from "./threads/crew.ts";
 
 export interface LinkerOptions extends SourceOptions {
   /** The most threads to link on. The default is one for each core; 1 keeps all work on the calling thread. */

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { checkDocument } from "../src/documents/check.ts";
 import type { Document } from "../src/documents/document.ts";
-import { type DocumentFormat, type Entry, failureOf, listFiles, readDocuments } from "../src/documents/read.ts";
+import { type DocumentOptions, type Entry, failureOf, listFiles, readDocuments } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
 import { STDIN } from "../src/files/bytes.ts";
 
@@ -23,7 +23,7 @@ export interface RunInput {
 
 const randomName = (): string => `run-${randomBytes(4).toString("hex")}`;
 
-export function inputOfFiles(paths: string[], format: DocumentFormat | undefined): RunInput {
+export function inputOfFiles(paths: string[], { format, columns, encoding }: DocumentOptions): RunInput {
   const files = listFiles(paths);
   const stats = files.map((file) => (file === STDIN ? undefined : statSync(file, { throwIfNoEntry: false })));
   const isRepeatable = files.length > 0 && stats.every((stat) => stat?.isFile());
@@ -34,14 +34,14 @@ export function inputOfFiles(paths: string[], format: DocumentFormat | undefined
     isRepeatable,
     entries() {
       bytesRead = 0;
-      return readDocuments(files, format, (count) => (bytesRead += count));
+      return readDocuments(files, { format, columns, encoding }, (count) => (bytesRead += count));
     },
     fraction: () => (isRepeatable ? bytesRead / totalBytes : 0),
     defaultName(settings) {
       if (!isRepeatable) return randomName();
       const states = files.map((file, i) => [resolve(file), stats[i]!.size, stats[i]!.mtimeMs]);
       const stem = /[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}/u.exec(parse(resolve(paths[0])).name)?.[0] ?? "run";
-      return `${stem}-${hash("sha256", JSON.stringify([states, format, settings])).slice(0, 8)}`;
+      return `${stem}-${hash("sha256", JSON.stringify([states, format, settings, ...((columns ?? encoding) ? [columns, encoding] : [])])).slice(0, 8)}`;
     },
   };
 }

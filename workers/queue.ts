@@ -45,7 +45,7 @@ export class LinkQueue {
 
   /** Streams files and folders into a run. Submitting a run again adds only what it lacks. */
   submitFiles(paths: string[], options: SubmitOptions = {}): Promise<RunStatus> {
-    return this.#explaining(() => submit(this.#redis, inputOfFiles(paths, options.format), options));
+    return this.#explaining(() => submit(this.#redis, inputOfFiles(paths, options), options));
   }
 
   /** The same for texts and documents, with offsets as string indexes. */

@@ -1,8 +1,9 @@
 import type { Redis } from "ioredis";
 import { z } from "zod";
 import type { FailedDocument } from "../src/documents/document.ts";
-import type { DocumentFormat } from "../src/documents/read.ts";
+import type { DocumentOptions } from "../src/documents/read.ts";
 import { InputError, ServerError } from "../src/errors.ts";
+import { tableOptionsSchema } from "../src/files/columns.ts";
 import { checkNotAnInput } from "../src/files/overwrite.ts";
 import { validate } from "../src/files/schema.ts";
 import { readManifest } from "../src/kb/manifest.ts";
@@ -25,7 +26,7 @@ import type { WatchOptions } from "./watch.ts";
 const TIME_LIMIT_SECONDS = 600;
 const BACKLOG_MB = 256;
 
-export interface SubmitOptions extends LinkOptions, WatchOptions {
+export interface SubmitOptions extends LinkOptions, DocumentOptions, WatchOptions {
   /** The run's name. The default is made from the files' names and state. */
   run?: string;
   /** Fixes the run to this KB's current version. Without it, the first worker fixes it to its own newest. */
@@ -40,12 +41,11 @@ export interface SubmitOptions extends LinkOptions, WatchOptions {
   timeLimit?: number;
   /** MB of documents and results that the run may hold in Redis. The default is 256. */
   backlog?: number;
-  format?: DocumentFormat;
   /** Hears of each malformed line and repeated id. Each also gets an error record in the results. */
   onFailure?: (failure: FailedDocument) => void;
 }
 
-const ownOptions = z.object({
+const ownOptions = tableOptionsSchema.extend({
   record: z.enum(RECORD_MODES).optional(),
   timeLimit: timeLimitSchema.optional(),
   backlog: z.number().positive().optional(),
@@ -80,7 +80,19 @@ async function checkOneKb(redis: Redis): Promise<void> {
 
 /** Submits what a run lacks of its input, again whenever Redis loses some. */
 export async function submit(redis: Redis, input: RunInput, options: SubmitOptions): Promise<RunStatus> {
-  const { run, kb, record, wait, output, timeLimit, backlog = BACKLOG_MB, format: _, ...rest } = options;
+  const {
+    run,
+    kb,
+    record,
+    wait,
+    output,
+    timeLimit,
+    backlog = BACKLOG_MB,
+    format: _,
+    columns: _columns,
+    encoding: _encoding,
+    ...rest
+  } = options;
   const { onStatus, onNotice, onFailure, ...linkOptions } = rest;
   validate(ownOptions, options);
   const settings = settingsOf(linkOptions, record);

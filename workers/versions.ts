@@ -35,6 +35,12 @@ export class Versions {
     this.newest = version;
   }
 
+  /** Moves to a directory's new version, so that the old one can be removed without waiting for the next run. */
+  async follow(): Promise<void> {
+    // A failure is reported when a run needs the version.
+    if (kindOf(this.#source) === "directory") await this.update().catch(() => {});
+  }
+
   /** Closes every version but these. */
   async keep(versions: (string | undefined)[]): Promise<void> {
     for (const [version, supervisor] of this.#open) {

@@ -6,8 +6,8 @@ import type { Logger } from "pino";
 import { InputError, messageOf } from "../src/errors.ts";
 import { addressFor } from "../src/neo4j/address.ts";
 import { RunWriter } from "../src/neo4j/run-writer.ts";
-import { checkThreads } from "../src/pool/pool.ts";
 import { describeSource } from "../src/sources/source.ts";
+import { checkThreads } from "../src/threads/crew.ts";
 import { Consumer } from "./consumer.ts";
 import { Ledger } from "./ledger.ts";
 import { jsonLog } from "./log.ts";
@@ -131,6 +131,7 @@ export class QueueWorker {
 
   /** Leaves the runs that have no work for it, and joins others. */
   async #review(): Promise<void> {
+    await this.#versions.follow();
     const active = await activeRuns(this.#redis);
     const waiting = new Map(active.filter(hasWork).map((run) => [run.id, run]));
     for (const [id, consumer] of this.#consumers) {

@@ -2,4 +2,5 @@
 MATCH (e:SixhopEntity {kb: $kb})
 RETURN e.id, e.name, e.description, e.popularity, e.url, e.stamp, e.linkStamp,
   [(e)-[:HAS_TYPE]->(type:SixhopType) | type.path] AS types,
-  [(e)-[:LINKS_TO]->(target:SixhopEntity {kb: $kb}) | target.id] AS targets
+  [(e)-[:LINKS_TO]->(target:SixhopEntity {kb: $kb}) | target.id] AS targets,
+  e.wikidata, e.forbidden

@@ -6,5 +6,6 @@ FOREACH (own IN [(n)-[has:HAS_TYPE]->(:SixhopType) | has] | DELETE own)
 REMOVE n:SixhopEntity, n.stamp, n.linkStamp
 SET n:SixhopRetired
 WITH n
-WHERE NOT (n)--() AND size(labels(n)) = 1 AND all(property IN keys(n) WHERE property IN ['kb', 'id', 'name', 'description', 'popularity', 'url'])
+WHERE NOT (n)--() AND size(labels(n)) = 1
+  AND all(property IN keys(n) WHERE property IN ['kb', 'id', 'name', 'description', 'popularity', 'url', 'wikidata', 'forbidden'])
 DELETE n

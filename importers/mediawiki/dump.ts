@@ -1,7 +1,8 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { InputError, type Place } from "../../src/errors.ts";
-import { type Bytes, CutShortError } from "../../src/files/bytes.ts";
+import { CutShortError } from "../../src/files/bytes.ts";
 import { NOT_UTF8 } from "../../src/files/lines.ts";
+import type { Cutter, ImportFile } from "../importer.ts";
 import type { Site } from "./site.ts";
 
 // MediaWiki's own limit for a page is 2 MB.
@@ -49,6 +50,12 @@ class DumpParser {
     return { file: this.#file, line: this.#xml.line };
   }
 
+  /** Reads the dump's head, and goes on as if the pages up to some line had followed it. */
+  skipTo(head: string, line: number): void {
+    this.#xml.write(head);
+    this.#xml.line = line;
+  }
+
   write(text: string, byteCount: number): void {
     this.#bytesInElement += byteCount;
     if (this.#bytesInElement > MAX_ELEMENT_BYTES) {
@@ -79,6 +86,9 @@ class DumpParser {
     switch (`${this.#open.at(-1)}/${name}`) {
       case "siteinfo/base":
         this.#site.base = text;
+        break;
+      case "siteinfo/dbname":
+        this.#site.database = text;
         break;
       case "siteinfo/case":
         this.#site.capitalisesTitles = text === "first-letter";
@@ -111,18 +121,47 @@ class DumpParser {
 }
 
 /** Streams a dump's pages, those of each chunk together. `site` is filled before the first page. */
-export async function* readPages(bytes: Bytes, file: string, site: Site): AsyncIterable<Page[]> {
-  const parser = new DumpParser(file, site);
+export async function* readPages(
+  { bytes, name, head, linesBefore, isLast }: ImportFile,
+  site: Site,
+): AsyncIterable<Page[]> {
+  const parser = new DumpParser(name, site);
   const utf8 = new TextDecoder("utf-8", { fatal: true });
+  parser.skipTo(head, linesBefore + 1);
   for await (const chunk of bytes) {
     let text: string;
     try {
-      text = utf8.decode(chunk, { stream: true });
+      // A piece comes whole, and is then decoded far faster.
+      text = utf8.decode(chunk, { stream: isLast });
     } catch {
-      throw new InputError(`from here on, ${NOT_UTF8}`, parser.place);
+      const lines = chunk
+        .toString()
+        .replace(/^\ufffd+/, "")
+        .split("\ufffd", 1)[0]
+        .split("\n").length;
+      throw new InputError(NOT_UTF8, { file: name, line: parser.place.line! + lines - 1 });
     }
     parser.write(text, chunk.length);
     yield parser.pages.splice(0);
   }
-  if (!parser.isComplete) throw new CutShortError(parser.place);
+  if (isLast && !parser.isComplete) throw new CutShortError(parser.place);
 }
+
+const PAGE_END = "</page>";
+
+export const PAGE_CUTTER: Cutter = {
+  end(bytes) {
+    const at = bytes.lastIndexOf(PAGE_END);
+    const isOpen = (opener: string, closer: string): boolean =>
+      bytes.lastIndexOf(opener, at) > bytes.lastIndexOf(closer, at);
+    // Within a comment or CDATA, which MediaWiki itself never writes, that tag is only text.
+    const isText = bytes.includes("<!") && (isOpen("<!--", "-->") || isOpen("<![CDATA[", "]]>"));
+    return at < 0 || isText ? 0 : at + PAGE_END.length;
+  },
+  mark: "</page",
+  head: (first) =>
+    first
+      .toString()
+      .replace(/<page[\s>].*/s, "")
+      .trim(),
+};

@@ -1,7 +1,9 @@
 import type { KbRecord } from "../../src/kb/records.ts";
+import { languageOfTag } from "../../src/text/language.ts";
 import type { Importer } from "../importer.ts";
 import { isDisambiguation, listedTargets } from "./disambiguation.ts";
-import { type Page, readPages } from "./dump.ts";
+import { PAGE_CUTTER, type Page, readPages } from "./dump.ts";
+import { infoboxTypes } from "./infobox.ts";
 import { leadDescription, plainText } from "./prose.ts";
 import { idOfTitle, Site } from "./site.ts";
 import { renderWikitext } from "./wikitext.ts";
@@ -24,7 +26,13 @@ function recordOf({ title, redirect, wikitext, place }: Page, site: Site): KbRec
   }
   return {
     kind: "article",
-    entity: { id, name: title, description: leadDescription(page.markup), url: site.urlOf(id) },
+    entity: {
+      id,
+      name: title,
+      description: leadDescription(page.markup),
+      types: infoboxTypes(page.leadTemplates),
+      url: site.urlOf(id),
+    },
     hyperlinks: page.hyperlinks,
     // With every anchor in it, so that no text is linked more often than it occurs.
     text: `${plainText(page.markup)}\n${page.unseenAnchors.join("\n")}`,
@@ -36,14 +44,21 @@ function recordOf({ title, redirect, wikitext, place }: Page, site: Site): KbRec
 export const mediawiki: Importer = {
   recognises: (head) => head.startsWith("<"),
 
+  cutter: PAGE_CUTTER,
+
   async *read(file) {
     const site = new Site();
-    for await (const pages of readPages(file.bytes, file.name, site)) {
-      file.declareLanguage(site.language);
+    for await (const pages of readPages(file, site)) {
+      file.facts.language = languageOfTag(site.language);
+      file.facts.wiki = site.database || `${site.language}wiki`;
       yield pages.flatMap((page) => {
         const isArticle = page.namespace === undefined ? site.isArticleTitle(page.title) : page.namespace === 0;
         const record = isArticle ? recordOf(page, site) : undefined;
-        if (!record) file.omissions.add("pages outside the articles, or that redirect there", page.title);
+        if (!record)
+          file.omissions.add(
+            isArticle ? "redirects that lead out of the articles" : "pages that are no articles",
+            page.title,
+          );
         return record ?? [];
       });
     }

@@ -41,6 +41,8 @@ export class Site {
   language = "";
   /** The address of the main page. */
   base = "";
+  /** Such as `enwiki`. */
+  database = "";
   capitalisesTitles = true;
   readonly #namespaces = new Map(
     KNOWN_NAMESPACES.flatMap(([key, names]) => names.split("|").map((name) => [name, key])),

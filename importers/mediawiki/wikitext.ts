@@ -26,6 +26,8 @@ export interface RenderedPage {
   /** The anchors that `markup` does not show. */
   unseenAnchors: string[];
   templates: Set<string>;
+  /** Those above the first heading, and within no other. */
+  leadTemplates: string[];
 }
 
 /** An open bracket, with its content so far. */
@@ -40,18 +42,26 @@ interface Frame {
 
 /** Renders brackets innermost first, in one pass. */
 class Renderer {
-  readonly page: RenderedPage = { markup: "", hyperlinks: [], unseenAnchors: [], templates: new Set() };
+  readonly page: RenderedPage = {
+    markup: "",
+    hyperlinks: [],
+    unseenAnchors: [],
+    templates: new Set(),
+    leadTemplates: [],
+  };
   readonly #site: Site;
   readonly #seenAnchors: string[] = [];
   readonly #stack: Frame[] = [];
   #source = "";
   #position = 0;
+  #leadEnd = 0;
 
   constructor(site: Site) {
     this.#site = site;
   }
 
-  render(source: string): string {
+  render(source: string, leadEnd = 0): string {
+    this.#leadEnd = leadEnd;
     this.#source = source;
     this.#position = 0;
     this.#open("");
@@ -115,6 +125,7 @@ class Renderer {
   #template(parts: string[]): string {
     const name = templateName(parts[0]);
     this.page.templates.add(name);
+    if (this.#stack.length === 1 && this.#position <= this.#leadEnd) this.page.leadTemplates.push(name);
     return renderTemplate(name, parts.slice(1));
   }
 
@@ -146,7 +157,7 @@ class Renderer {
 export function renderWikitext(wikitext: string, site: Site): RenderedPage {
   const renderer = new Renderer(site);
   const { body, asides } = stripTags(wikitext);
-  renderer.page.markup = renderer.render(body);
+  renderer.page.markup = renderer.render(body, body.indexOf("\n==") + 1 || Infinity);
   for (const aside of asides) {
     const inner = stripTags(aside);
     for (const source of [inner.body, ...inner.asides]) renderer.renderAside(source);

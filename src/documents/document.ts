@@ -54,6 +54,8 @@ export interface LinkedMention extends Mention {
   score: number;
   /** The entity's types, with their ancestors. */
   types: string[];
+  /** Its id in Wikidata, where the KB knows that. */
+  wikidata?: string;
   /** With `topK` or `explain`: the best candidates, the winner first. */
   ranking?: RankedCandidate[];
   /** With `explain`: the winner's strongest supporters. */

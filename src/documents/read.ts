@@ -2,12 +2,19 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describePlace, InputError, type Place } from "../errors.ts";
 import { type Bytes, displayName, extensionOf, peekText, readBytes, STDIN, statInput } from "../files/bytes.ts";
-import { decodeText, type Line, MAX_LINE_BYTES, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
+import type { TableOptions } from "../files/columns.ts";
+import { readElements } from "../files/json-array.ts";
+import { decodeText, MAX_LINE_BYTES, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
 import { compareText } from "../text/names.ts";
 import { checkDocument } from "./check.ts";
 import type { Document, FailedDocument } from "./document.ts";
 
-export type DocumentFormat = "jsonl" | "text";
+export type DocumentFormat = "jsonl" | "csv" | "text";
+
+export interface DocumentOptions extends TableOptions {
+  /** The default goes by each file's extension, else by how it begins. */
+  format?: DocumentFormat;
+}
 
 /** Far deeper, a document could be read but not written back. */
 const MAX_DEPTH = 200;
@@ -16,6 +23,8 @@ const FORMATS = new Map<string | undefined, DocumentFormat>([
   ["jsonl", "jsonl"],
   ["ndjson", "jsonl"],
   ["json", "jsonl"],
+  ["csv", "csv"],
+  ["tsv", "csv"],
   ["txt", "text"],
   ["md", "text"],
 ]);
@@ -55,14 +64,14 @@ function nestsDeeper(value: unknown, depth: number): boolean {
   );
 }
 
-function entryOf(line: Line): Entry | undefined {
+function entryOf(place: Place, parse: () => unknown): Entry | undefined {
   let value: unknown;
   try {
-    value = parseJsonLine(line);
+    value = parse();
     if (nestsDeeper(value, MAX_DEPTH)) throw new InputError(`its fields nest deeper than the limit of ${MAX_DEPTH}`);
-    return value === undefined ? undefined : { place: line.place, document: checkDocument(value, "codePoints") };
+    return value === undefined ? undefined : { place, document: checkDocument(value, "codePoints") };
   } catch (error) {
-    return failureOf(error, line.place, value);
+    return failureOf(error, place, value);
   }
 }
 
@@ -81,7 +90,7 @@ async function readWhole(bytes: Bytes, place: Place): Promise<string> {
 /** Streams the documents of some files. A text file is one document, with its path as its id. */
 export async function* readDocuments(
   files: string[],
-  format?: DocumentFormat,
+  options: DocumentOptions = {},
   onRead?: (count: number) => void,
 ): AsyncIterable<Entry> {
   for (const path of files) {
@@ -91,16 +100,21 @@ export async function* readDocuments(
       if (path !== STDIN && statInput(path).isDirectory())
         throw new InputError("a link to a folder is not followed; name that folder", place);
       const [head, bytes] = await peekText(readBytes(path, { onRead }), 4);
+      const format = options.format ?? FORMATS.get(extensionOf(path)) ?? (/^\{\s*"/.test(head) ? "jsonl" : "text");
+      if (format === "csv") {
+        const { tableDocuments } = await import("./table-documents.ts");
+        for await (const row of tableDocuments(bytes, place.file, options))
+          yield row instanceof InputError ? failureOf(row, place) : entryOf(row.place, () => row.value)!;
+        continue;
+      }
       if (head.slice(0, 4).includes("\0")) throw new InputError(NOT_UTF8, place);
-      if ((format ?? FORMATS.get(extensionOf(path)) ?? (/^\{\s*"/.test(head) ? "jsonl" : "text")) === "text") {
+      if (format === "text") {
         yield { place, document: { id, text: await readWhole(bytes, place) } };
         continue;
       }
-      if (/^\[\s*\{/.test(head))
-        throw new InputError("expected one JSON object on each line, found a JSON array", place);
-      for await (const lines of readLines(bytes, place.file)) {
+      for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, place.file)) {
         for (const line of lines) {
-          const entry = entryOf(line);
+          const entry = entryOf(line.place, () => parseJsonLine(line));
           if (entry) yield entry;
         }
       }

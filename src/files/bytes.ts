@@ -2,7 +2,7 @@ import { createReadStream, type Stats, statSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf, type Place } from "../errors.ts";
-import { Bzip2Error, bunzip2 } from "./bzip2.ts";
+import { BZIP2_MAGIC, Bzip2Error, bunzip2 } from "./bzip2.ts";
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -66,17 +66,36 @@ export async function peekText(bytes: Bytes, length: number): Promise<[string, B
   return [textOf(head).slice(0, MAX_PEEK_BYTES), whole];
 }
 
+/** A place from which a file can be read again: its offset as stored, and once decompressed. */
+export interface SeekPoint {
+  stored: number;
+  decoded: number;
+}
+
+/** A stream without its first bytes. */
+export async function* skipping(bytes: Bytes, count: number): Bytes {
+  for await (const chunk of bytes) {
+    if (count < chunk.length) yield chunk.subarray(Math.max(0, count));
+    count -= chunk.length;
+  }
+}
+
 export interface ReadOptions {
   /** Hears of the bytes taken from the file itself. */
   onRead?: (count: number) => void;
   /** Whether all that precedes a cut is wanted, at some cost in speed. */
   salvages?: boolean;
+  from?: SeekPoint;
+  onSeekPoint?: (point: SeekPoint) => void;
 }
 
 /** Streams a file or standard input, decompressed. */
-export async function* readBytes(path: string, { onRead, salvages = false }: ReadOptions = {}): Bytes {
+export async function* readBytes(path: string, options: ReadOptions = {}): Bytes {
+  const { onRead, salvages = false, from = { stored: 0, decoded: 0 }, onSeekPoint } = options;
   async function* stored(): Bytes {
-    const stream: Bytes = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
+    // A pipe takes no start, not even 0.
+    const start = from.stored || undefined;
+    const stream: Bytes = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18, start });
     for await (const chunk of stream) {
       onRead?.(chunk.length);
       yield chunk;
@@ -85,10 +104,18 @@ export async function* readBytes(path: string, { onRead, salvages = false }: Rea
   try {
     const [head, bytes] = await peek(stored(), (read) => read.length >= 10 || read.includes("\n"));
     const magic = head.toString("latin1", 0, 10);
-    if (magic.startsWith("\x1f\x8b"))
-      yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {});
-    else if (/^BZh[1-9]1AY&SY/.test(magic)) yield* bunzip2(bytes, salvages);
-    else yield* bytes;
+    let { decoded } = from;
+    const onStream = (offset: number): void => onSeekPoint?.({ stored: from.stored + offset, decoded });
+    const chunks: Bytes = magic.startsWith("\x1f\x8b")
+      ? pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 18 }), () => {})
+      : BZIP2_MAGIC.test(magic)
+        ? bunzip2(bytes, salvages, onStream)
+        : bytes;
+    for await (const chunk of chunks) {
+      if (chunks === bytes) onSeekPoint?.({ stored: decoded, decoded });
+      decoded += chunk.length;
+      yield chunk;
+    }
   } catch (error) {
     const reason = messageOf(error);
     const place = { file: displayName(path) };

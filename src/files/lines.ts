@@ -17,10 +17,10 @@ export interface Line {
 }
 
 /** Splits a stream into lines, and yields those of each chunk together. */
-export async function* readLines(bytes: Bytes, file: string): AsyncIterable<Line[]> {
+export async function* readLines(bytes: Bytes, file: string, linesBefore = 0): AsyncIterable<Line[]> {
   let pieces: Buffer[] = [];
   let size = 0;
-  let line = 0;
+  let line = linesBefore;
   const add = (piece: Buffer): void => {
     size += piece.length;
     if (size <= MAX_LINE_BYTES) pieces.push(piece);
@@ -61,7 +61,11 @@ export function parseJsonLine({ bytes, place }: Line): unknown {
   try {
     return parseJson(text);
   } catch (error) {
-    const cause = text.includes("}\r") ? "its lines end in CR alone; save it with LF or CRLF" : messageOf(error);
-    throw new InputError(`expected one JSON object on each line (${cause})`, place);
+    const cause = /\}\r(?!\n)/.test(text) ? "its lines end in CR alone; save it with LF or CRLF" : messageOf(error);
+    // Only an element of an array has line breaks within it.
+    throw new InputError(
+      `${text.includes("\n") ? "malformed JSON" : "expected one JSON object on each line"} (${cause})`,
+      place,
+    );
   }
 }

@@ -6,6 +6,8 @@ const FLUSH_LENGTH = 1 << 18;
 export class LineWriter {
   readonly path: string;
   #descriptor: number | undefined;
+  /** The bytes written so far. */
+  size = 0;
   #pending = "";
 
   constructor(path: string) {
@@ -19,22 +21,27 @@ export class LineWriter {
 
   writeLine(line: string): void {
     this.#pending += `${line}\n`;
-    if (this.#pending.length >= FLUSH_LENGTH) this.#flush();
+    if (this.#pending.length >= FLUSH_LENGTH) this.flush();
   }
 
   close(): void {
-    if (this.#descriptor === undefined) return;
     try {
-      this.#flush();
+      if (this.#descriptor !== undefined) this.flush();
     } finally {
-      closeSync(this.#descriptor);
-      this.#descriptor = undefined;
+      this.abandon();
     }
   }
 
-  #flush(): void {
-    const pending = this.#pending;
+  /** Closes the file without what is pending. */
+  abandon(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  flush(): void {
+    const bytes = Buffer.from(this.#pending);
     this.#pending = "";
-    writeFileSync(this.#descriptor!, pending);
+    writeFileSync(this.#descriptor!, bytes);
+    this.size += bytes.length;
   }
 }

@@ -4,6 +4,8 @@ export interface Adjacency {
   targets: Uint32Array;
 }
 
+export type Direction = "forward" | "backward";
+
 /** The directed links between entities, once by source and once by target. Plain data, so threads can share it. */
 export interface LinkGraph {
   nodeCount: number;

@@ -2,34 +2,26 @@ import { resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { KbError, messageOf } from "../errors.ts";
 import type { LinkGraph } from "../graph/link-graph.ts";
-import { Folding } from "../text/fold.ts";
+import { Folding, keyWords } from "../text/fold.ts";
 import { PhraseTable } from "../text/phrase-table.ts";
-import { readGraph, readPhraseSlots } from "./arrays.ts";
-import { faultInSizes } from "./base-files.ts";
+import type { Words } from "../text/words.ts";
+import { readAdjacency, readPhraseSlots } from "./arrays.ts";
 import { lease } from "./leases.ts";
-import { basePath, type Manifest, readManifest } from "./manifest.ts";
-import {
-  type EntityRow,
-  entityKey,
-  isStorable,
-  ORIGIN,
-  openStore,
-  type SpellingRow,
-  type Store,
-  type Table,
-} from "./store.ts";
+import { foldersOf, type Manifest, readManifest } from "./manifest.ts";
+import { ORIGIN, type RareFields, type SpellingRow } from "./store.ts";
+import { sweepIfIdle } from "./sweep.ts";
+import { Tables } from "./tables.ts";
 
 const CACHE_SIZE = 50_000;
-const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 
-export interface KbEntity {
+export interface KbEntity extends RareFields {
   /** Its node in the link graph. It changes with the KB's version, so no result may depend on it. */
   number: number;
   id: string;
   name: string;
   description: string;
   types: string[];
-  /** As imported, else the number of in-links. */
+  /** As given, or else the number of in-links. */
   popularity: number;
   url: string | null;
 }
@@ -58,30 +50,29 @@ export interface SharedKb {
   phraseSlots?: Int32Array;
 }
 
+const folderNames = (manifest: Manifest): string[] => foldersOf(manifest).map(([, folder]) => folder);
+
 /** The one reader of a KB directory. It stays on the version that it opened. */
 export class KnowledgeBase {
   readonly manifest: Manifest;
   readonly folding: Folding;
+  /** For scans, which would only flush the caches. */
+  readonly tables: Tables;
   readonly #shared: SharedKb;
-  /** The folder of its files. */
-  readonly base: string;
-  readonly #store: Store;
-  readonly #release: () => void;
+  readonly #release: (() => void) | undefined;
   readonly #entities = new LRUCache<number, KbEntity>({ max: CACHE_SIZE });
   readonly #ids = new LRUCache<string, number>({ max: CACHE_SIZE });
+  #phrases: PhraseTable[] | undefined;
 
-  constructor(shared: SharedKb, release: () => void = () => {}) {
+  constructor(shared: SharedKb, release?: () => void) {
     this.manifest = shared.manifest;
     this.folding = new Folding(shared.manifest.language);
     this.#shared = shared;
-    this.base = basePath(shared.directory, shared.manifest.base);
     this.#release = release;
     try {
-      const fault = faultInSizes(this.base);
-      if (fault) throw new Error(`${fault}; import or copy it again`);
-      this.#store = openStore(this.base, "read");
+      this.tables = new Tables(shared.directory, shared.manifest);
     } catch (error) {
-      release();
+      release?.();
       throw new KbError(`cannot open the KB in ${shared.directory}: ${messageOf(error)}`);
     }
   }
@@ -89,18 +80,17 @@ export class KnowledgeBase {
   static open(directory: string): KnowledgeBase {
     for (;;) {
       const manifest = readManifest(directory);
-      const release = lease(resolve(directory), manifest.base);
-      // An import may have replaced and removed the base before the lease was written.
-      if (readManifest(directory).base === manifest.base) {
+      const release = lease(resolve(directory), folderNames(manifest));
+      // A writer may have replaced and removed the folders before the leases were written.
+      if (isCurrent(directory, manifest))
         return new KnowledgeBase({ directory: resolve(directory), manifest }, release);
-      }
       release();
     }
   }
 
-  /** Runs some work on a KB, and closes it. */
-  static async using<T>(directory: string, work: (kb: KnowledgeBase) => T | Promise<T>): Promise<T> {
-    const kb = KnowledgeBase.open(directory);
+  /** Runs some work on a KB, and closes it. Given as `SharedKb`, the version need not be the current one. */
+  static async using<T>(source: string | SharedKb, work: (kb: KnowledgeBase) => T | Promise<T>): Promise<T> {
+    const kb = typeof source === "string" ? KnowledgeBase.open(source) : new KnowledgeBase(source);
     try {
       return await work(kb);
     } finally {
@@ -113,54 +103,58 @@ export class KnowledgeBase {
   }
 
   get graph(): LinkGraph {
-    return (this.#shared.graph ??= readGraph(this.base, this.manifest.counts));
-  }
-
-  /** Every match key, for finding them in folded text. */
-  get phrases(): PhraseTable {
-    return new PhraseTable((this.#shared.phraseSlots ??= readPhraseSlots(this.base)));
+    const { base, overlay } = this.tables;
+    return (this.#shared.graph ??= {
+      nodeCount: overlay.nodeCount,
+      forward: readAdjacency(base, overlay, "forward"),
+      backward: readAdjacency(base, overlay, "backward"),
+    });
   }
 
   share(): SharedKb {
-    return { ...this.#shared, graph: this.graph, phraseSlots: this.phrases.slots };
+    return { ...this.#shared, graph: this.graph, phraseSlots: this.#phraseSlots() };
+  }
+
+  /** Reports every run of folded words that may be a match key, in no fixed order. */
+  scanKeys(words: Words, onMatch: (first: number, last: number) => void): void {
+    if (!this.#phrases) {
+      const keys = this.tables.newKeys().map(keyWords);
+      const added = PhraseTable.sizedFor(keys.reduce((sum, { starts }) => sum + starts.length, 0));
+      for (const key of keys) added.add(key);
+      this.#phrases = [new PhraseTable(this.#phraseSlots()), ...(keys.length > 0 ? [added] : [])];
+    }
+    for (const table of this.#phrases) table.scan(words, onMatch);
   }
 
   entity(number: number): KbEntity {
     let entity = this.#entities.get(number);
     if (!entity) {
-      const [id, name, description, types, inLinks, popularity, url] = this.row(number);
-      entity = { number, id, name, description, types, popularity: popularity ?? inLinks, url };
+      const row = this.tables.row(number);
+      const [id, name, description, types, , given, url, rare] = row;
+      entity = {
+        number,
+        id,
+        name,
+        description,
+        types,
+        popularity: given ?? this.tables.inLinks(number, row),
+        url,
+        ...rare,
+      };
       this.#entities.set(number, entity);
     }
     return entity;
   }
 
-  /** An entity as it is stored. It passes the cache by, which suits a scan of them all. */
-  row(number: number): EntityRow {
-    return JSON.parse(this.#store.entities.get(entityKey(number))!) as EntityRow;
-  }
-
-  /** An entity's id and name alone, which is far quicker than its row where descriptions are long. */
-  label(number: number): [id: string, name: string] {
-    const row = this.#store.entities.getBinaryFast(entityKey(number))!;
-    // Within a JSON string, each quote is escaped. So the fourth that is not ends the name.
-    let end = 0;
-    for (let quotes = 0; quotes < 4; end++) {
-      if (row[end] === BACKSLASH) end++;
-      else if (row[end] === QUOTE) quotes++;
-    }
-    return JSON.parse(`${row.toString("utf8", 0, end)}]`) as [string, string];
-  }
-
   /** Whether an entity has this id. */
   has(id: string): boolean {
-    return read<number>(this.#store.ids, id) !== undefined;
+    return this.tables.numberOf(id) !== undefined;
   }
 
   entityById(id: string): KbEntity | undefined {
     let number = this.#ids.get(id);
     if (number === undefined) {
-      number = read<number>(this.#store.ids, id);
+      number = this.tables.numberOf(id);
       this.#ids.set(id, number);
     }
     return number === undefined ? undefined : this.entity(number);
@@ -168,34 +162,38 @@ export class KnowledgeBase {
 
   /** The aliases that fold to a match key. */
   spellings(key: string): Spelling[] {
-    return (read<SpellingRow[]>(this.#store.aliases, key) ?? []).map(spellingOf);
-  }
-
-  /** Every alias, by match key. */
-  *allSpellings(): Iterable<Spelling> {
-    for (const { value } of this.#store.aliases.getRange()) yield* (JSON.parse(value) as SpellingRow[]).map(spellingOf);
+    return this.tables.spellings(key).map(spellingOf);
   }
 
   /** How many entities have a term in their name or description; 1 for a term that none has. */
   documentFrequency(term: string): number {
-    return read<number>(this.#store.terms, term) ?? 1;
+    return this.tables.termCount(term) || 1;
   }
 
   async close(): Promise<void> {
-    await this.#store.root.close();
+    await this.tables.close();
+    if (!this.#release) return;
     this.#release();
+    if (!isCurrent(this.directory, this.manifest)) await sweepIfIdle(this.directory);
+  }
+
+  #phraseSlots(): Int32Array {
+    return (this.#shared.phraseSlots ??= readPhraseSlots(this.tables.base));
   }
 }
 
-function spellingOf([text, occurrences, senses]: SpellingRow): Spelling {
+function isCurrent(directory: string, manifest: Manifest): boolean {
+  try {
+    return String(folderNames(readManifest(directory))) === String(folderNames(manifest));
+  } catch {
+    return false;
+  }
+}
+
+export function spellingOf([text, occurrences, senses]: SpellingRow): Spelling {
   return {
     text,
     occurrences,
     senses: senses.map(([entity, count, origin]) => ({ entity, count, isShortened: origin === ORIGIN.shortened })),
   };
-}
-
-function read<T>(table: Table, key: string): T | undefined {
-  const json = isStorable(key) ? table.get(Buffer.from(key)) : undefined;
-  return json === undefined ? undefined : (JSON.parse(json) as T);
 }

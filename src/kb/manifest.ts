@@ -1,9 +1,10 @@
+import { hash as hashOf } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { codeOf, describeNewerFormat, KbError, messageOf } from "../errors.ts";
 
-export const KB_FORMAT = 1;
+export const KB_FORMAT = 2;
 export const MANIFEST_FILE = "manifest.json";
 export const BASES_FOLDER = "bases";
 
@@ -26,12 +27,19 @@ export interface Origin {
   name?: string;
   /** For a graph that sixhop did not build. */
   mapping?: unknown;
+  /** How many of its updates came with it. */
+  updates?: number;
 }
+
+/** What a version may have beside its base. Each is a folder under `bases/`, named by a hash of its content. */
+export const PARTS = ["edits"] as const;
+
+export type Part = (typeof PARTS)[number];
 
 /** The one mutable file of a KB directory. It says which version is current. */
 export interface Manifest {
   format: number;
-  /** A hash of the base, the language and the encoder. */
+  /** A hash of what was imported, the language, the encoder, and each change since. */
   version: string;
   /** The folder under `bases/` that holds the data, named by a hash of its content. */
   base: string;
@@ -39,6 +47,9 @@ export interface Manifest {
   /** A model's hub name or folder; null for TF-IDF. */
   encoder: string | null;
   counts: KbCounts;
+  parts?: Partial<Record<Part, string>>;
+  /** How many updates its log holds. */
+  updates?: number;
   origin?: Origin;
 }
 
@@ -46,18 +57,30 @@ export function basePath(directory: string, base: string): string {
   return join(directory, BASES_FOLDER, base);
 }
 
+/** Each folder of a version, by its name in a pack. */
+export function foldersOf({ base, parts }: Manifest): [name: "base" | Part, folder: string][] {
+  return [["base", base], ...PARTS.flatMap((part): [Part, string][] => (parts?.[part] ? [[part, parts[part]]] : []))];
+}
+
+/** The name of a version or a folder that is made of these values. */
+export function nameOf(...values: unknown[]): string {
+  return hashOf("sha256", JSON.stringify(values)).slice(0, 16);
+}
+
 const hash = z.string().regex(/^[0-9a-f]{16}$/);
 const count = z.int().nonnegative();
 
 const manifestSchema = z.object({
-  format: z.literal(KB_FORMAT),
+  format: z.int().positive(),
   version: hash,
   base: hash,
   language: z.string(),
   encoder: z.string().nullable(),
   counts: z.object({ entities: count, descriptions: count, aliases: count, links: count }),
+  parts: z.partialRecord(z.enum(PARTS), hash).optional(),
+  updates: count.optional(),
   origin: z
-    .object({ revision: z.string(), digest: z.string(), name: z.string(), mapping: z.unknown() })
+    .object({ revision: z.string(), digest: z.string(), name: z.string(), mapping: z.unknown(), updates: count })
     .partial()
     .optional(),
 }) satisfies z.ZodType<Manifest>;

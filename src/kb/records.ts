@@ -21,12 +21,26 @@ export interface Entity {
   /** Any measure of prominence. Without it, the number of in-links stands in. */
   popularity?: number | null;
   url?: string | null;
+  /** The id of the same thing in Wikidata. */
+  wikidata?: string | null;
+  /** Texts that must never be linked to it. */
+  forbidden?: string[] | null;
 }
 
 /** A link in running text. Its anchor becomes an alias of its target. */
 export interface Hyperlink {
   target: string;
   anchor: string;
+}
+
+/** What Wikidata says of an item's kind. With `page`, the item is that entity of a wiki, and not one itself. */
+export interface Classification {
+  id: string;
+  /** Its name as a step of a type's path. */
+  label?: string;
+  classes: string[];
+  superclasses: string[];
+  page?: string;
 }
 
 /** What every importer yields, whatever its format. A later record replaces an earlier one of the same id. */
@@ -36,6 +50,9 @@ export type KbRecord = { place?: Place } & (
   | { kind: "article"; entity: Entity; hyperlinks: Hyperlink[]; text: string }
   /** An alias given apart from its entities. Without senses, it only says how often its text appears. */
   | { kind: "alias"; text: string; occurrences: number | null; senses: [id: string, count: number][] }
+  /** A link given apart from its source. */
+  | { kind: "link"; source: string; target: string }
+  | { kind: "item"; item: Classification; entity?: Entity }
   | { kind: "redirect"; id: string; name: string; target: string }
   /** No entity, but a name that all its targets share. */
   | { kind: "disambiguation"; id: string; name: string; targets: string[] }

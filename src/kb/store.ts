@@ -1,9 +1,16 @@
 // The layout of a base's LMDB file, which its writer and its reader share.
 import { join } from "node:path";
 import { type Database, open, type RootDatabase } from "lmdb";
+import type { Entity } from "./records.ts";
 
 /** LMDB takes keys of up to 1,978 bytes. */
 export const MAX_KEY_BYTES = 1900;
+
+/** The fields that few entities have. */
+export interface RareFields {
+  wikidata?: string;
+  forbidden?: string[];
+}
 
 export type EntityRow = [
   id: string,
@@ -13,6 +20,7 @@ export type EntityRow = [
   inLinks: number,
   popularity: number | null,
   url: string | null,
+  rare?: RareFields,
 ];
 
 /** How a text came to name an entity: as its name or alias, or as its name without the qualifier. */
@@ -36,16 +44,43 @@ export interface Store {
   ids: Table;
   /** Match key to `SpellingRow[]`. */
   aliases: Table;
-  /** Term to the number of entities whose text has it, where that is over 1. */
+  /** Entity number to the match keys of its aliases, but for its own name's. Format 1 lacks it. */
+  keys: Table;
+  /** Term to the number of entities whose text has it. Format 1 leaves out those of only one. */
   terms: Table;
 }
+
+export type TableName = Exclude<keyof Store, "root">;
 
 export function openStore(base: string, access: "read" | "write"): Store {
   const path = join(base, "store.mdb");
   // A writer syncs once, at the end: nobody reads a base before it is whole.
   const root = open(access === "read" ? { path, readOnly: true } : { path, noSync: true });
   const table = (name: string): Table => root.openDB({ name, keyEncoding: "binary", encoding: "string" });
-  return { root, entities: table("entities"), ids: table("ids"), aliases: table("aliases"), terms: table("terms") };
+  return {
+    root,
+    entities: table("entities"),
+    ids: table("ids"),
+    aliases: table("aliases"),
+    keys: table("keys"),
+    terms: table("terms"),
+  };
+}
+
+/** An entity as it is stored. Equal entities give equal rows, whatever the order of their lists. */
+export function entityRow(entity: Entity, inLinks: number): EntityRow {
+  const { id, name, description, types, popularity = null, url, wikidata, forbidden } = entity;
+  const row: EntityRow = [id, name, description ?? "", [...new Set(types)].sort(), inLinks, popularity, url || null];
+  const rare = {
+    wikidata: wikidata || undefined,
+    forbidden: forbidden?.length ? [...new Set(forbidden)].sort() : undefined,
+  };
+  if (rare.wikidata ?? rare.forbidden) row[7] = rare;
+  return row;
+}
+
+export function entityOfRow([id, name, description, types, , popularity, url, rare]: EntityRow): Entity & RareFields {
+  return { id, name, description, types, popularity, url, ...rare };
 }
 
 /** Big-endian, so that keys sort as numbers do. */

@@ -1,3 +1,13 @@
+/** `Person` gives `/Person`, and a path stays as it is. */
+export const typePath = (type: string): string => (type.startsWith("/") ? type : `/${type}`);
+
+/** A name as one step of a path: `Musical artist` gives `musical_artist`. */
+export const typeStep = (name: string): string =>
+  name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s/]+/g, "_");
+
 /** `/location/city` gives `/location` and `/location/city`. */
 export function withAncestors(types: string[]): string[] {
   const paths = types.flatMap((type) => [

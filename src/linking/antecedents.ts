@@ -16,7 +16,9 @@ interface FullName {
 }
 
 function isPerson({ types, description }: KbEntity): boolean {
-  return types.length > 0 ? types.some((type) => PERSON_TYPE.test(type)) : BIOGRAPHY.test(description.slice(0, 300));
+  return types.some((type) => !type.startsWith("/other/"))
+    ? types.some((type) => PERSON_TYPE.test(type))
+    : BIOGRAPHY.test(description.slice(0, 300));
 }
 
 const namesPerson = ({ candidates }: FullName): boolean => candidates.length > 0 && isPerson(candidates[0].entity);

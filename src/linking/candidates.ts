@@ -53,11 +53,19 @@ export class CandidateFinder {
     return this.#weigh(this.#evidence(text), entities);
   }
 
+  /** Whether a text is not forbidden for an entity. */
+  allows(text: string, { forbidden }: KbEntity): boolean {
+    if (!forbidden) return true;
+    const keys = keysFor(text, this.#kb.folding.key(text));
+    return !forbidden.some((other) => keys.has(this.#kb.folding.key(other)));
+  }
+
   #find(text: string): Candidate[] {
     const evidence = this.#evidence(text);
+    const entities = Array.from(evidence.keys(), (entity) => this.#kb.entity(entity));
     return this.#weigh(
       evidence,
-      Array.from(evidence.keys(), (entity) => this.#kb.entity(entity)),
+      entities.filter((entity) => this.allows(text, entity)),
     );
   }
 

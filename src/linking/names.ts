@@ -40,7 +40,15 @@ class NameResolver {
     let name = alike.get(identity);
     if (!name) {
       name = this.#ownName(text, mention);
-      if (antecedent) name.candidates = withAntecedent(name, antecedent, candidates !== undefined);
+      if (antecedent) {
+        const allowed = antecedent.candidates.filter(({ entity }) => this.#finder.allows(text, entity));
+        if (allowed.length > 0 || antecedent.candidates.length === 0)
+          name.candidates = withAntecedent(
+            name,
+            { text: antecedent.text, candidates: allowed },
+            candidates !== undefined,
+          );
+      }
       alike.set(identity, name);
     }
     this.#antecedents.note(name);

@@ -34,6 +34,7 @@ export function linkedMention(
     types: withAncestors(winner?.entity.types ?? []),
     given,
   };
+  if (winner?.entity.wikidata) linked.wikidata = winner.entity.wikidata;
   if (name.unknownCandidates) linked.unknownCandidates = name.unknownCandidates;
   if (topK || explain) {
     linked.ranking = ranking.candidates.slice(0, topK ?? EXPLAINED_CANDIDATES).map(({ entity, score, signals }) => ({
@@ -55,6 +56,7 @@ const RESULT_FIELDS = new Set([
   "name",
   "score",
   "types",
+  "wikidata",
   "ranking",
   "support",
   "unknownCandidates",

@@ -25,7 +25,7 @@ export const ENTITIES: Batching<EntityItem> = {
   count: () => 1,
   weigh: ({ description, types }) => 2 + types.length + (description?.length ?? 0) / 200,
   parameters: (batch) => ({
-    rows: batch.map(([{ key, name, description, popularity, url, types }, stamp]) => [
+    rows: batch.map(([{ key, name, description, popularity, url, types, wikidata, forbidden }, stamp]) => [
       key,
       name,
       description,
@@ -33,6 +33,8 @@ export const ENTITIES: Batching<EntityItem> = {
       url,
       integerOf(stamp),
       types,
+      wikidata ?? null,
+      forbidden ?? null,
     ]),
   }),
 };

@@ -12,7 +12,7 @@ import { aliasItems, entityItem, linksItem, stampOf, typeTree } from "./items.ts
 const FILES = {
   entities: [
     "nodes=SixhopEntity",
-    ":ID(entity),kb,id,name,description,popularity:double,url,stamp:long,linkStamp:long",
+    ":ID(entity),kb,id,name,description,popularity:double,url,wikidata,forbidden:string[],stamp:long,linkStamp:long",
   ],
   aliases: ["nodes=SixhopAlias", ":ID(alias),kb,text,occurrences:long,stamp:long"],
   types: ["nodes=SixhopType", ":ID(type),kb,path,name,stamp:long"],
@@ -21,6 +21,9 @@ const FILES = {
   typings: ["relationships=HAS_TYPE", ":START_ID(entity),:END_ID(type)"],
   subtypes: ["relationships=SUBTYPE_OF", ":START_ID(type),:END_ID(type)"],
 } as const;
+
+/** The unit separator, which no text is likely to hold. */
+const ARRAY_DELIMITER = "\u001f";
 
 type Cell = string | number | bigint | null;
 type WriteRow = (file: keyof typeof FILES, ...cells: Cell[]) => void;
@@ -33,7 +36,7 @@ function writeRows(kb: KnowledgeBase, name: string, write: WriteRow, onProgress?
   const typeNumber = (path: string): number =>
     typeNumbers.get(path) ?? typeNumbers.set(path, typeNumbers.size).size - 1;
   const { entities } = kb.manifest.counts;
-  for (let number = 0; number < entities; number++) {
+  for (const number of kb.tables.numbers()) {
     const entity = entityItem(kb, number);
     const stamps = [entity, linksItem(kb, number)].map(stampOf);
     write(
@@ -45,6 +48,8 @@ function writeRows(kb: KnowledgeBase, name: string, write: WriteRow, onProgress?
       entity.description,
       entity.popularity,
       entity.url,
+      entity.wikidata ?? null,
+      entity.forbidden?.join(ARRAY_DELIMITER) ?? null,
       ...stamps,
     );
     for (const type of entity.types) write("typings", number, typeNumber(type));
@@ -78,5 +83,6 @@ export function writeCsv(kb: KnowledgeBase, name: string, folder: string, onProg
   } finally {
     for (const writer of writers.values()) writer.close();
   }
-  return Object.entries(FILES).map(([file, [option]]) => `--${option}=${writers.get(file)!.path}`);
+  const files = Object.entries(FILES).map(([file, [option]]) => `--${option}=${writers.get(file)!.path}`);
+  return ["--array-delimiter=U+001F", ...files];
 }

@@ -1,12 +1,13 @@
 // A KB as Neo4j holds it. An item is the unit that a push compares and writes.
 import { hash } from "node:crypto";
 import { neighbours } from "../graph/link-graph.ts";
-import type { KnowledgeBase, Spelling } from "../kb/knowledge-base.ts";
+import { type KnowledgeBase, type Spelling, spellingOf } from "../kb/knowledge-base.ts";
+import type { RareFields } from "../kb/store.ts";
 import { withAncestors } from "../kb/types.ts";
 import { compareText } from "../text/names.ts";
 
 /** An entity's node, with its types. `key` is its id. */
-export interface EntityItem {
+export interface EntityItem extends RareFields {
   key: string;
   name: string;
   description: string | null;
@@ -46,13 +47,18 @@ export function stampOf(item: Item): bigint | null {
       JSON.stringify(["alias", item.key, item.occurrences, item.senses.toSorted(([a], [b]) => compareText(a, b))]),
     );
   }
-  const { key, name, description, popularity, url, types } = item;
-  return hash64(JSON.stringify(["entity", key, name, description, popularity, url, types.toSorted()]));
+  const { key, name, description, popularity, url, types, wikidata, forbidden } = item;
+  const rare = (wikidata ?? forbidden) ? [wikidata, forbidden?.toSorted()] : [];
+  return hash64(JSON.stringify(["entity", key, name, description, popularity, url, types.toSorted(), ...rare]));
 }
 
 /** A sum of stamps, which names a whole graph whatever the order it was read in. */
 export class Digest {
-  #sum = 0n;
+  #sum: bigint;
+
+  constructor(start = "0") {
+    this.#sum = BigInt(`0x${start}`);
+  }
 
   add(stamp: bigint | null): void {
     this.#sum = BigInt.asUintN(64, this.#sum + (stamp ?? 0n));
@@ -64,31 +70,34 @@ export class Digest {
 }
 
 export function entityItem(kb: KnowledgeBase, number: number): EntityItem {
-  const [key, name, description, types, , popularity, url] = kb.row(number);
-  return { key, name, description: description || null, popularity, url, types };
+  const [key, name, description, types, , popularity, url, rare] = kb.tables.row(number);
+  return { key, name, description: description || null, popularity, url, types, ...rare };
 }
 
-export function linksItem(kb: KnowledgeBase, number: number): LinksItem {
-  const targets = Array.from(neighbours(kb.graph.forward, number), (target) => kb.label(target)[0]);
-  return { key: kb.label(number)[0], targets };
+export function linksItem(
+  kb: KnowledgeBase,
+  number: number,
+  targets = neighbours(kb.graph.forward, number),
+): LinksItem {
+  return { key: kb.tables.label(number)[0], targets: Array.from(targets, (target) => kb.tables.label(target)[0]) };
 }
 
 /** One item for each entity. */
 export function* itemsOf<Kind>(kb: KnowledgeBase, itemOf: (kb: KnowledgeBase, number: number) => Kind): Iterable<Kind> {
-  for (let number = 0; number < kb.manifest.counts.entities; number++) yield itemOf(kb, number);
+  for (const number of kb.tables.numbers()) yield itemOf(kb, number);
 }
 
 /** The alias node of a spelling. There is none for one that only repeats names, which a pull derives again. */
 export function aliasItem(kb: KnowledgeBase, { text, occurrences, senses }: Spelling): AliasItem | undefined {
   const given = senses.filter(({ isShortened }) => !isShortened);
-  const labels = given.map(({ entity }) => kb.label(entity));
+  const labels = given.map(({ entity }) => kb.tables.label(entity));
   if (occurrences === null && given.every(({ count }, i) => count === 0 && labels[i][1] === text)) return undefined;
   return { key: text, occurrences, senses: given.map(({ count }, i) => [labels[i][0], count]) };
 }
 
 export function* aliasItems(kb: KnowledgeBase): Iterable<AliasItem> {
-  for (const spelling of kb.allSpellings()) {
-    const item = aliasItem(kb, spelling);
+  for (const row of kb.tables.allSpellings()) {
+    const item = aliasItem(kb, spellingOf(row));
     if (item) yield item;
   }
 }

@@ -1,7 +1,8 @@
 import { InputError } from "../errors.ts";
-import type { RecordSource } from "../kb/build/build.ts";
+import { type RecordSource, stageAll } from "../kb/build/source.ts";
 import { Omissions, type OnProgress } from "../kb/build/report.ts";
 import type { Entity, KbRecord } from "../kb/records.ts";
+import { typePath } from "../kb/types.ts";
 import type { Connection } from "./connection.ts";
 import { filterRules, listOf, type Mapping, nameProperty } from "./mapping.ts";
 import { mappedQuery, query } from "./queries.ts";
@@ -26,9 +27,6 @@ function propertiesOf(mapping: Mapping): string[] {
   const { id, aliases, description, types, popularity, url } = mapping;
   return [...new Set([nameProperty(mapping), ...[id, aliases, description, types, popularity, url].flatMap(listOf)])];
 }
-
-/** `Person` gives `/Person`, and a path stays as it is. */
-const typePath = (type: string): string => (type.startsWith("/") ? type : `/${type}`);
 
 function entityOf(
   mapping: Mapping,
@@ -97,5 +95,5 @@ export async function mappedSource(
   }
 
   const repeatedIdAdvice = `Name a property that is unique across ${listed(labels)}, or leave "id" out to use Neo4j's element ids`;
-  return { batches: batches(), omissions, origin: { mapping, name: connection.address.kb }, repeatedIdAdvice };
+  return { stage: stageAll(batches()), omissions, origin: { mapping, name: connection.address.kb }, repeatedIdAdvice };
 }

@@ -1,10 +1,11 @@
 import { describeNewerFormat, KbError } from "../errors.ts";
+import type { Manifest } from "../kb/manifest.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { query } from "./queries.ts";
 
 /** Of all that sixhop writes to Neo4j: KBs and recorded runs. */
-export const GRAPH_FORMAT = 1n;
+export const GRAPH_FORMAT = 2n;
 
 /** The properties of a KB's `SixhopKb` node. */
 export interface Mark {
@@ -22,6 +23,11 @@ export interface Mark {
   language?: string;
   encoder?: string;
   entities?: bigint;
+}
+
+/** What the mark says of a KB that is whole. */
+export function markOf({ version, language, encoder, counts }: Manifest, digest: string): object {
+  return { version, language, encoder, digest, entities: BigInt(counts.entities) };
 }
 
 export class PartlyPushedError extends KbError {}

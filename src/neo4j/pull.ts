@@ -1,9 +1,11 @@
-import { type BuildOptions, buildKb, type RecordSource } from "../kb/build/build.ts";
+import { type BuildOptions, buildKb } from "../kb/build/build.ts";
+import { type RecordSource, stageAll } from "../kb/build/source.ts";
 import { type ImportReport, Omissions } from "../kb/build/report.ts";
 import { findManifest } from "../kb/manifest.ts";
 import type { KbRecord } from "../kb/records.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
+import { readUpdates } from "./files.ts";
 import { Digest, stampOf } from "./items.ts";
 import { mappedSource } from "./mapped-source.ts";
 import { checkMapping, type Mapping } from "./mapping.ts";
@@ -11,19 +13,21 @@ import { findMark, PartlyPushedError, readWholeMark } from "./mark.ts";
 import { query } from "./queries.ts";
 import { scanAliases, scanEntities } from "./scan.ts";
 
-export interface PullOptions extends BuildOptions {
+export interface PullOptions extends Pick<BuildOptions, "language" | "encoder" | "discardEdits" | "onProgress"> {
   /** How to read a graph that sixhop did not build. The KB remembers it. */
   mapping?: Mapping;
 }
 
 async function pushedSource(connection: Connection, { onProgress }: BuildOptions): Promise<RecordSource> {
-  const { revision, language, encoder = null, entities } = await readWholeMark(connection);
+  const mark = await readWholeMark(connection);
+  const { revision, language, encoder = null, entities } = mark;
+  const updates = await readUpdates(connection);
   const omissions = new Omissions();
   const digest = new Digest();
 
   async function* batches(): AsyncIterable<KbRecord[]> {
     let read = 0;
-    for await (const batch of scanEntities(connection, omissions)) {
+    for await (const batch of scanEntities(connection, { omissions })) {
       read += batch.length;
       onProgress?.({ stage: "pulling entities", fraction: read / Number(entities) });
       yield batch.map(([{ item: entity }, { item: links }]) => {
@@ -32,7 +36,7 @@ async function pushedSource(connection: Connection, { onProgress }: BuildOptions
       });
     }
     onProgress?.({ stage: "pulling aliases" });
-    for await (const batch of scanAliases(connection, omissions)) {
+    for await (const batch of scanAliases(connection, { omissions })) {
       yield batch.map(({ item }) => {
         digest.add(stampOf(item));
         return { kind: "alias", text: item.key, occurrences: item.occurrences, senses: item.senses };
@@ -45,10 +49,16 @@ async function pushedSource(connection: Connection, { onProgress }: BuildOptions
         `a push to ${describeAddress(connection.address)} began while it was read; try again when that is done`,
       );
     }
-    source.origin = { revision, digest: String(digest), name: connection.address.kb };
+    source.origin = {
+      revision,
+      digest: String(digest),
+      name: connection.address.kb,
+      updates: updates.length || undefined,
+    };
+    if (String(digest) === mark.digest) source.version = mark.version;
   }
 
-  const source: RecordSource = { batches: batches(), language, encoder, omissions };
+  const source: RecordSource = { stage: stageAll(batches()), language, encoder, updates, omissions };
   return source;
 }
 

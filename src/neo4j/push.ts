@@ -1,13 +1,15 @@
 import { KbError } from "../errors.ts";
 import { degree } from "../graph/link-graph.ts";
 import type { OnProgress } from "../kb/build/report.ts";
+import { readLog } from "../kb/edit/log.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import { describeAddress } from "./address.ts";
 import { ALIASES, ENTITIES, LINKS } from "./batches.ts";
 import type { Connection } from "./connection.ts";
 import { DifferenceWriter } from "./difference-writer.ts";
+import { readUpdates, writeFiles } from "./files.ts";
 import { aliasItems, entityItem, itemsOf, type LinksItem, linksItem, typeTree } from "./items.ts";
-import { findMark, type Mark } from "./mark.ts";
+import { findMark, type Mark, markOf } from "./mark.ts";
 import { PushWriter } from "./push-writer.ts";
 import { query } from "./queries.ts";
 import { Survey } from "./survey.ts";
@@ -15,6 +17,8 @@ import { Survey } from "./survey.ts";
 export interface PushOptions {
   /** Overwrite edits that were made in Neo4j and that this KB does not have. */
   force?: boolean;
+  /** @internal Forget the updates that Neo4j has and this KB lacks. */
+  discardEdits?: boolean;
   onProgress?: OnProgress;
 }
 
@@ -35,7 +39,7 @@ function isEdited(survey: Survey, mark: Mark | undefined): boolean {
 
 /** The links of each entity, and none for each that is to go. */
 function* linksItems(kb: KnowledgeBase, { links }: Survey): Iterable<LinksItem> {
-  for (let number = 0; number < kb.manifest.counts.entities; number++) {
+  for (const number of kb.tables.numbers()) {
     if (!links.isEmpty || degree(kb.graph.forward, number) > 0) yield linksItem(kb, number);
   }
   for (const key of links.surplus) yield { key, targets: [] };
@@ -45,6 +49,16 @@ function* typesOf(kb: KnowledgeBase): Iterable<string> {
   for (const { types } of itemsOf(kb, entityItem)) yield* types;
 }
 
+/** Refuses a push that would undo somebody's update. */
+async function checkHasUpdates(connection: Connection, { directory, manifest }: KnowledgeBase): Promise<void> {
+  const own = new Set(readLog(directory, manifest).map(({ id }) => id));
+  const lacking = (await readUpdates(connection)).filter(({ id }) => !own.has(id));
+  if (lacking.length === 0) return;
+  throw new KbError(
+    `${describeAddress(connection.address)} has updates that this KB lacks (such as to ${lacking[0].edits[0].id}); "sixhop pull" gives a KB that has them, or overwrite them with --force`,
+  );
+}
+
 /** Makes a KB in Neo4j equal to a local one, by writing only what differs. So a second push resumes the first. */
 export async function pushKb(
   connection: Connection,
@@ -52,9 +66,10 @@ export async function pushKb(
   options: PushOptions = {},
 ): Promise<PushReport> {
   const { force = false, onProgress = () => {} } = options;
-  const { version, language, encoder, counts, origin } = kb.manifest;
+  const { version, counts, origin } = kb.manifest;
   const address = describeAddress(connection.address);
   const mark = await findMark(connection);
+  if (mark && !force && !options.discardEdits) await checkHasUpdates(connection, kb);
   await connection.ensureSchema("keys");
   const writer = new PushWriter(connection, mark);
   // An unfinished push may still be running, and would outdate the survey.
@@ -91,8 +106,8 @@ export async function pushKb(
   if (!isUnchanged) {
     await writer.send(async (run) => {
       await run(query("push/remove-types"), { paths: tree.map(({ path }) => path) });
-      const properties = { version, language, encoder, digest: String(push.digest), entities: BigInt(counts.entities) };
-      await run(query("push/finish"), { properties });
+      await writeFiles(run, kb);
+      await run(query("push/finish"), { properties: markOf(kb.manifest, String(push.digest)) });
     });
     await writer.settle();
   }

@@ -22,14 +22,34 @@ function countOf(value: unknown): number | null {
 
 const isKey = (value: unknown): value is string => typeof value === "string" && value !== "";
 
+export interface ScanOptions {
+  omissions?: Omissions;
+  /** The ids or texts to read, where not all are wanted. */
+  keys?: string[];
+}
+
 /** Streams a pushed KB's entities, each with its links. */
 export async function* scanEntities(
   connection: Connection,
-  omissions?: Omissions,
+  { omissions, keys }: ScanOptions = {},
 ): AsyncIterable<[Found<EntityItem>, Found<LinksItem>][]> {
-  for await (const rows of connection.stream<unknown[]>(query("pull/entities"))) {
+  for await (const rows of connection.stream<unknown[]>(query(keys ? "pull/some-entities" : "pull/entities"), {
+    keys,
+  })) {
     const entities: [Found<EntityItem>, Found<LinksItem>][] = [];
-    for (const [key, name, description, popularity, url, stamp, linkStamp, types, targets] of rows) {
+    for (const [
+      key,
+      name,
+      description,
+      popularity,
+      url,
+      stamp,
+      linkStamp,
+      types,
+      targets,
+      wikidata,
+      forbidden,
+    ] of rows) {
       if (!isKey(key)) {
         omissions?.add("entities whose id is not a text", textOf(name) ?? textOf(key) ?? "one with no name");
         continue;
@@ -41,6 +61,8 @@ export async function* scanEntities(
         popularity: amountOf(popularity),
         url: textOf(url),
         types: [...new Set(textsOf(types))],
+        wikidata: textOf(wikidata) ?? undefined,
+        forbidden: textsOf(forbidden).length > 0 ? [...new Set(textsOf(forbidden))] : undefined,
       };
       if (omissions) {
         const read = {
@@ -63,9 +85,13 @@ export async function* scanEntities(
 }
 
 /** Streams a pushed KB's aliases. */
-export async function* scanAliases(connection: Connection, omissions?: Omissions): AsyncIterable<Found<AliasItem>[]> {
+export async function* scanAliases(
+  connection: Connection,
+  { omissions, keys }: ScanOptions = {},
+): AsyncIterable<Found<AliasItem>[]> {
   for await (const rows of connection.stream<[unknown, unknown, unknown, [unknown, unknown][]]>(
-    query("pull/aliases"),
+    query(keys ? "pull/some-aliases" : "pull/aliases"),
+    { keys },
   )) {
     const aliases: Found<AliasItem>[] = [];
     for (const [key, occurrences, stamp, written] of rows) {

@@ -1,10 +1,10 @@
 import type { Document, LinkedDocument } from "../documents/document.ts";
-import { InputError } from "../errors.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import type { LinkOptions } from "../linking/options.ts";
 import type { Pipeline } from "../linking/pipeline.ts";
-import { errorOf, type Outcome, runBatch, type Task } from "./batch.ts";
-import { Lane } from "./lane.ts";
+import { errorOf } from "../threads/fault.ts";
+import { Lane } from "../threads/lane.ts";
+import { type Outcomes, runBatch, type Task } from "./batch.ts";
 
 // Work is counted in characters, plus this much for each document.
 const DOCUMENT_WORK = 100;
@@ -15,11 +15,6 @@ const THREAD_WORK = 30_000;
 const LANE_DEPTH = 2;
 
 export const workOf = (text: string): number => text.length + DOCUMENT_WORK;
-
-export function checkThreads(threads: number): void {
-  if (!Number.isInteger(threads) || threads < 1)
-    throw new InputError(`threads: expected a whole number from 1, found ${threads}`);
-}
 
 interface Job {
   task: Task;
@@ -33,7 +28,7 @@ export class Pool {
   readonly #pipeline: Pipeline;
   readonly #threads: number;
   readonly #running = new Set<Promise<void>>();
-  #lanes: Lane[] = [];
+  #lanes: Lane<Task[], Outcomes>[] = [];
   #queue: Job[] = [];
   #nextJob = 0;
   #queuedWork = 0;
@@ -77,7 +72,7 @@ export class Pool {
     this.#lanes = this.#lanes.filter((lane) => !lane.failure);
     while (this.#queuedWork > 0 && !this.#isBusyHere) {
       const isPiledUp = this.#queuedWork >= THREAD_WORK && this.#queue.length - this.#nextJob > 1;
-      const idlest = this.#lanes.reduce<Lane | undefined>(
+      const idlest = this.#lanes.reduce<Lane<Task[], Outcomes> | undefined>(
         (best, lane) => (best && best.load <= lane.load ? best : lane),
         undefined,
       );
@@ -89,15 +84,15 @@ export class Pool {
     }
   }
 
-  async #runHere(tasks: Task[]): Promise<Outcome[]> {
+  async #runHere(tasks: Task[]): Promise<Outcomes> {
     this.#isBusyHere = true;
     const outcomes = await runBatch(this.#pipeline, tasks);
     this.#isBusyHere = false;
     return outcomes;
   }
 
-  async #runOnNewLane(tasks: Task[]): Promise<Outcome[]> {
-    const lane = new Lane(this.#kb.share());
+  async #runOnNewLane(tasks: Task[]): Promise<Outcomes> {
+    const lane = new Lane<Task[], Outcomes>("#pool-thread", this.#kb.share());
     this.#lanes.push(lane);
     return lane.run(tasks);
   }
@@ -117,10 +112,10 @@ export class Pool {
     return jobs;
   }
 
-  #start(run: (tasks: Task[]) => Promise<Outcome[]>): void {
+  #start(run: (tasks: Task[]) => Promise<Outcomes>): void {
     const jobs = this.#takeBatch();
-    const settle = (outcome: Outcome, i: number): void =>
-      "linked" in outcome ? jobs[i].resolve(outcome.linked) : jobs[i].reject(errorOf(outcome.fault));
+    const settle = (outcome: Outcomes[number], i: number): void =>
+      "value" in outcome ? jobs[i].resolve(outcome.value) : jobs[i].reject(errorOf(outcome.fault));
     this.#track(
       run(jobs.map(({ task }) => task)).then(
         (outcomes) => outcomes.forEach(settle),

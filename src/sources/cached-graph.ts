@@ -1,17 +1,37 @@
-import { renameSync, rmSync } from "node:fs";
-import { Draft } from "../kb/build/draft.ts";
-import type { ImportReport } from "../kb/build/report.ts";
+import { rmSync } from "node:fs";
+import { Draft } from "../kb/draft.ts";
+import { type ImportReport, Omissions } from "../kb/build/report.ts";
+import { applyUpdates } from "../kb/edit/apply.ts";
+import type { Update } from "../kb/edit/log.ts";
 import { KnowledgeBase } from "../kb/knowledge-base.ts";
-import { basePath, findManifest, type Manifest } from "../kb/manifest.ts";
+import { basePath, findManifest, foldersOf, type Manifest } from "../kb/manifest.ts";
 import { addressOf, describeAddress } from "../neo4j/address.ts";
 import { Connection, UnreachableError } from "../neo4j/connection.ts";
-import { PartlyPushedError, readWholeMark } from "../neo4j/mark.ts";
+import { readUpdates } from "../neo4j/files.ts";
+import { type Mark, PartlyPushedError, readWholeMark } from "../neo4j/mark.ts";
 import { pullKb } from "../neo4j/pull.ts";
 import { type PushOptions, type PushReport, pushKb } from "../neo4j/push.ts";
 import { cacheOf } from "./cache.ts";
 import type { SourceOptions } from "./source.ts";
 
 export const graphCacheOf = (url: string): string => cacheOf(describeAddress(addressOf(url)));
+
+/** Makes the updates that lead from the cached version to the mark's. Gives false if more than updates lie between. */
+async function catchUp(connection: Connection, directory: string, { version, revision }: Mark): Promise<boolean> {
+  const log = await readUpdates(connection);
+  if (log.length === 0) return false;
+  return Draft.using(directory, async (draft) => {
+    const cached = draft.current!;
+    if (cached.origin?.revision === revision) return true;
+    const missed = log.slice(cached.updates ?? 0);
+    const versions = [cached.version, ...missed.map(({ id }) => id)];
+    if (missed.length === 0 || versions.at(-1) !== version || missed.some(({ from }, i) => from !== versions[i]))
+      return false;
+    const { manifest } = await applyUpdates(draft, cached, missed, { omissions: new Omissions() });
+    draft.commit({ ...manifest, origin: { ...cached.origin, revision, updates: log.length } });
+    return true;
+  });
+}
 
 /** The local copy of a KB in Neo4j. It is pulled again after each push; edits and mapped graphs wait for a refresh. */
 export async function cachedGraph(url: string, options: SourceOptions): Promise<string> {
@@ -21,7 +41,8 @@ export async function cachedGraph(url: string, options: SourceOptions): Promise<
   if (origin?.mapping) return directory;
   try {
     await Connection.using(addressOf(url), async (connection) => {
-      const isCurrent = origin !== undefined && (await readWholeMark(connection)).revision === origin.revision;
+      const mark = origin && (await readWholeMark(connection));
+      const isCurrent = mark && (mark.revision === origin.revision || (await catchUp(connection, directory, mark)));
       if (!isCurrent) await pullKb(connection, directory, { onProgress });
     });
   } catch (error) {
@@ -33,27 +54,23 @@ export async function cachedGraph(url: string, options: SourceOptions): Promise<
 
 /** Moves a KB that was just pushed into the cache, which saves pulling it back. */
 async function adopt(imported: string, directory: string, manifest: Manifest): Promise<void> {
-  const draft = new Draft(directory);
-  try {
-    renameSync(basePath(imported, manifest.base), draft.base);
-    await draft.publish(manifest);
-  } finally {
-    draft.discard();
-    rmSync(imported, { recursive: true, force: true });
-  }
+  await Draft.using(directory, async (draft) => {
+    for (const [, folder] of foldersOf(manifest)) await draft.add(basePath(imported, folder), folder);
+    draft.commit(manifest);
+  }).finally(() => rmSync(imported, { recursive: true, force: true }));
 }
 
 /** Builds a KB beside the cache, and pushes it. */
-export async function buildIntoGraph(
+export async function buildIntoGraph<Report extends ImportReport>(
   url: string,
-  build: (directory: string) => Promise<ImportReport>,
+  build: (directory: string, replays: Update[]) => Promise<Report>,
   options: PushOptions,
-): Promise<ImportReport & { pushed: PushReport }> {
+): Promise<Report & { pushed: PushReport }> {
   const directory = graphCacheOf(url);
   const imported = `${directory}-imported`;
   // Connected first, so that a wrong password is refused before hours of reading.
   return Connection.using(addressOf(url), async (connection) => {
-    const report = await build(imported);
+    const report = await build(imported, await readUpdates(connection));
     const pushed = await KnowledgeBase.using(imported, (kb) => pushKb(connection, kb, options)).catch(
       (error: Error) => {
         error.message = `${error.message}. The import is kept for "sixhop push --kb ${imported}"`;
@@ -62,7 +79,7 @@ export async function buildIntoGraph(
     );
     await adopt(imported, directory, {
       ...report.manifest,
-      origin: { revision: pushed.revision, name: connection.address.kb },
+      origin: { revision: pushed.revision, name: connection.address.kb, updates: report.manifest.updates },
     });
     return { ...report, pushed };
   });

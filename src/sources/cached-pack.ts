@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError, KbError, messageOf, ServerError } from "../errors.ts";
 import { type Bytes, statInput } from "../files/bytes.ts";
-import { Draft } from "../kb/build/draft.ts";
-import { findManifest } from "../kb/manifest.ts";
+import { Draft } from "../kb/draft.ts";
+import { findManifest, foldersOf } from "../kb/manifest.ts";
 import { cacheOf } from "./cache.ts";
 import { readPack } from "./pack.ts";
 import type { SourceOptions } from "./source.ts";
@@ -93,16 +93,14 @@ export async function cachedPack(source: string, { refresh, onProgress }: Source
       yield chunk;
     }
   }
-  const draft = new Draft(directory);
-  try {
-    const manifest = await readPack(measured(opened), place.name, draft);
+  await Draft.using(directory, async (draft) => {
+    const manifest = await readPack(measured(opened), place.name, draft.scratch);
     const found = hash.digest("hex");
     if (pin !== undefined && found !== pin.toLowerCase()) {
       throw new KbError(`${place.name} is another pack: expected the SHA-256 ${pin}, found ${found}`);
     }
-    await draft.publish({ ...manifest, origin: { ...manifest.origin, revision: opened.revision } });
-  } finally {
-    draft.discard();
-  }
+    for (const [name, folder] of foldersOf(manifest)) await draft.add(join(draft.scratch, name), folder);
+    draft.commit({ ...manifest, origin: { ...manifest.origin, revision: opened.revision } });
+  });
   return directory;
 }

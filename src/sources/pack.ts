@@ -1,4 +1,4 @@
-// A pack is a gzipped tar file of `manifest.json`, and of the base's files under `base/`.
+// A pack is a gzipped tar file of `manifest.json`, and of a folder for the base and for each other part, such as `edits/`.
 import { createWriteStream, existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -9,11 +9,10 @@ import { Pack, type ReadEntry, UnpackSync } from "tar";
 import { codeOf, KbError, messageOf } from "../errors.ts";
 import type { Bytes } from "../files/bytes.ts";
 import { CHECKSUMS_FILE, faultInContent, readChecksums, sha256OfFile } from "../kb/base-files.ts";
-import type { Draft } from "../kb/build/draft.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import { MANIFEST_FILE, type Manifest, parseManifest } from "../kb/manifest.ts";
+import { basePath, foldersOf, MANIFEST_FILE, type Manifest, parseManifest } from "../kb/manifest.ts";
 
-const MEMBER = /^(manifest\.json|base\/\w[\w.-]*)$/;
+const MEMBER = /^(manifest\.json|[a-z]+\/\w[\w.-]*)$/;
 
 export interface PackReport {
   version: string;
@@ -25,17 +24,21 @@ export interface PackReport {
 const filesOf = (base: string): string[] => [CHECKSUMS_FILE, ...Object.keys(readChecksums(base))];
 
 /** Writes a KB's version as one file, which appears only when it is whole. */
-export async function writePack({ base, manifest }: KnowledgeBase, file: string): Promise<PackReport> {
-  const fault = await faultInContent(base);
-  if (fault) throw new KbError(`cannot pack the KB: ${fault}; import it again`);
+export async function writePack({ directory, manifest }: KnowledgeBase, file: string): Promise<PackReport> {
+  const parts = foldersOf(manifest).map(([name, hash]) => [name, basePath(directory, hash)]);
+  for (const [, path] of parts) {
+    const fault = await faultInContent(path);
+    if (fault) throw new KbError(`cannot pack the KB: ${fault}; import it again`);
+  }
   const folder = await mkdtemp(join(tmpdir(), "sixhop-pack-"));
   const part = `${file}.${process.pid}.part`;
   try {
-    const { digest, name, mapping } = manifest.origin ?? {};
-    await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin: { digest, name, mapping } }));
-    await symlink(base, join(folder, "base"), "junction");
+    const { revision: _, ...origin } = manifest.origin ?? {};
+    await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin }));
+    for (const [name, path] of parts) await symlink(path, join(folder, name), "junction");
     const archive = new Pack({ cwd: folder, portable: true, noMtime: true });
-    for (const path of [MANIFEST_FILE, ...filesOf(base).map((name) => `base/${name}`)]) archive.add(path);
+    archive.add(MANIFEST_FILE);
+    for (const [name, path] of parts) for (const member of filesOf(path)) archive.add(`${name}/${member}`);
     await pipeline(archive.end(), createGzip({ level: 3 }), createWriteStream(part, { flush: true }));
     await rename(part, file);
   } catch (error) {
@@ -46,8 +49,8 @@ export async function writePack({ base, manifest }: KnowledgeBase, file: string)
   return { version: manifest.version, bytes: (await stat(file)).size, sha256: await sha256OfFile(file) };
 }
 
-/** Unpacks into a draft, checks every file against its hash, and gives the manifest. */
-export async function readPack(bytes: Bytes, name: string, { scratch, base }: Draft): Promise<Manifest> {
+/** Unpacks into a folder, checks every file against its hash, and gives the manifest. */
+export async function readPack(bytes: Bytes, name: string, scratch: string): Promise<Manifest> {
   const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
   const filter = (path: string, entry: unknown): boolean => MEMBER.test(path) && (entry as ReadEntry).type === "File";
   // Synchronous, so that nothing is still being written once it has failed.
@@ -59,9 +62,13 @@ export async function readPack(bytes: Bytes, name: string, { scratch, base }: Dr
   });
   const manifestFile = join(scratch, MANIFEST_FILE);
   const manifest = existsSync(manifestFile) && parseManifest(readFileSync(manifestFile, "utf8"), name);
-  if (!manifest || !existsSync(join(base, CHECKSUMS_FILE))) throw notAPack;
-  const isListed = String(filesOf(base).sort()) === String(readdirSync(base).sort());
-  const fault = isListed ? await faultInContent(base) : "its files are not those that it lists";
-  if (fault) throw new KbError(`${name} is not whole: ${fault}`);
+  if (!manifest) throw notAPack;
+  for (const [part] of foldersOf(manifest)) {
+    const folder = join(scratch, part);
+    if (!existsSync(join(folder, CHECKSUMS_FILE))) throw notAPack;
+    const isListed = String(filesOf(folder).sort()) === String(readdirSync(folder).sort());
+    const fault = isListed ? await faultInContent(folder) : "its files are not those that it lists";
+    if (fault) throw new KbError(`${name} is not whole: ${fault}`);
+  }
   return manifest;
 }

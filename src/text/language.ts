@@ -22,13 +22,16 @@ export function isChinese(language: string): boolean {
   return CHINESE.has(language);
 }
 
+const lettersIn = (texts: string[]): number[] =>
+  SCRIPTS.map(([, letters]) => texts.join(" ").match(letters)?.length ?? 0);
+
 /** Guesses a language from the script of some names. `und` stands for a script that names none. */
-export function guessLanguage(names: string[]): string {
-  const text = names.join(" ");
-  const [en, zh, ja, ko, und] = SCRIPTS.map(([, letters]) => text.match(letters)?.length ?? 0);
+export function guessLanguage(entities: [name: string, description: string][]): string {
+  const [en, zh, ja, ko, und] = lettersIn(entities.map(([name]) => name));
   if (en >= Math.max(zh + ja, ko, und)) return "en";
   if (und > Math.max(zh + ja, ko)) return "und";
   if (ko > zh + ja) return "ko";
-  // Japanese names are mostly kanji, so a modest share of kana settles it.
-  return ja * 10 > zh ? "ja" : "zh";
+  // Japanese names are mostly kanji, so a modest share of kana in them or their descriptions settles it.
+  const [, han, kana] = lettersIn(entities.flat());
+  return ja * 10 > zh || kana * 10 > han ? "ja" : "zh";
 }

@@ -20,7 +20,7 @@ export class PhraseTable {
 
   /** An empty table for phrases that have `wordCount` words between them. */
   static sizedFor(wordCount: number): PhraseTable {
-    return new PhraseTable(new Int32Array(Math.ceil(wordCount * 1.25) + 16));
+    return new PhraseTable(new Int32Array(new SharedArrayBuffer(4 * (Math.ceil(wordCount * 1.25) + 16))));
   }
 
   /** Adds a phrase, or finds it again. Gives its slot, or -1 if it has no words or too many. */

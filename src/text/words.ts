@@ -34,10 +34,10 @@ function kindAt(text: string, index: number): number {
 }
 
 /** Splits text into the units that names are matched by. Punctuation and space belong to no word. */
-export function splitWords(text: string): Words {
+export function splitWords(text: string, from = 0): Words {
   const starts: number[] = [];
   const ends: number[] = [];
-  let index = 0;
+  let index = from;
   while (index < text.length) {
     const start = index;
     const codePoint = text.codePointAt(index)!;

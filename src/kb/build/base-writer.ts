@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { openStore, type Store } from "../store.ts";
+import { openStore, type Store, type TableName } from "../store.ts";
 
 /** Writes the files of a base, and hashes all that it writes. */
 export class BaseWriter {
@@ -10,13 +10,12 @@ export class BaseWriter {
   readonly #hash = createHash("sha256");
 
   constructor(folder: string) {
-    mkdirSync(folder);
     this.#folder = folder;
     this.#store = openStore(folder, "write");
   }
 
   /** Adds entries to a table. Their keys ascend from its last, which lets LMDB fill its pages without searching. */
-  appendEntries(name: Exclude<keyof Store, "root">, entries: [key: Buffer, value: unknown][]): void {
+  appendEntries(name: TableName, entries: [key: Buffer, value: unknown][]): void {
     const table = this.#store[name];
     table.transactionSync(() => {
       for (const [key, value] of entries) {

@@ -10,5 +10,6 @@ export interface Build {
   folding: Folding;
   /** A folder for working files. */
   scratch: string;
+  threads: number;
   onProgress: OnProgress;
 }

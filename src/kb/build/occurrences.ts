@@ -1,26 +1,64 @@
+import { statSync } from "node:fs";
+import { readBytes } from "../../files/bytes.ts";
+import { Pieces } from "../../files/pieces.ts";
+import { countBelow } from "../../text/offsets.ts";
 import { PhraseTable } from "../../text/phrase-table.ts";
 import { splitWords } from "../../text/words.ts";
+import { Crew } from "../../threads/crew.ts";
 import type { Build } from "./build-context.ts";
+import { TEXT_END } from "./staged.ts";
+
+/** What the counting threads share. */
+export interface Tally {
+  slots: Int32Array;
+  /** For each slot. */
+  counts: Uint32Array;
+  /** The ascending serials of the articles that do not count. */
+  dropped: Int32Array;
+}
+
+/** Counts the phrases in some whole staged texts. */
+export function countPiece(piece: Uint8Array, { slots, counts, dropped }: Tally): void {
+  const table = new PhraseTable(slots);
+  const count = (_first: number, _last: number, slot: number): number => Atomics.add(counts, slot, 1);
+  for (const staged of Buffer.from(piece.buffer, piece.byteOffset, piece.length).toString().split(TEXT_END)) {
+    const serial = Number.parseInt(staged, 10);
+    if (dropped[countBelow(dropped, serial)] !== serial) table.scan(splitWords(staged, staged.indexOf(" ") + 1), count);
+  }
+}
 
 /** Counts how often each text of `alias_keys` appears in the articles, as spelled. Gives the function that tells. */
 export async function countOccurrences(
-  { workbench, onProgress }: Build,
+  { workbench, threads, onProgress }: Build,
+  paths: string[],
   wordCount: number,
 ): Promise<(text: string) => number | null> {
   const table = PhraseTable.sizedFor(wordCount);
   for await (const rows of workbench.rows<[string]>("SELECT text FROM alias_keys")) {
     for (const [text] of rows) table.add(splitWords(text));
   }
+  const dropped: number[] = [];
+  for await (const rows of workbench.rows<[number]>("FROM dropped ORDER BY serial")) dropped.push(...rows.flat());
+  const counts = new Uint32Array(new SharedArrayBuffer(table.slots.byteLength));
+  const tally: Tally = { slots: table.slots, counts, dropped: Int32Array.from(dropped) };
 
-  const counts = new Uint32Array(table.slots.length);
-  const lastSerial = await workbench.number("SELECT max(serial) FROM pages");
-  let furthest = 0;
-  for await (const rows of workbench.rows<[number, string]>("FROM staged_texts WHERE serial NOT IN (FROM replaced)")) {
-    for (const [serial, text] of rows) {
-      table.scan(splitWords(text), (_first, _last, slot) => counts[slot]++);
-      furthest = Math.max(furthest, serial);
+  async function* whole(): AsyncIterable<Buffer> {
+    for (const path of paths) yield* readBytes(path);
+  }
+  const total = paths.reduce((sum, path) => sum + statSync(path).size, 0);
+  const pieces = new Pieces(whole(), (bytes) => bytes.lastIndexOf(TEXT_END) + 1);
+  const crew = new Crew<Uint8Array, void>("#counting-thread", tally, threads);
+  try {
+    let bytes = 0;
+    for await (const [piece] of crew.map(pieces.cut())) {
+      bytes += piece.length;
+      onProgress({ stage: "counting aliases in text", fraction: bytes / total, bytes });
     }
-    onProgress({ stage: "counting aliases in text", fraction: furthest / lastSerial });
+    const rest: Buffer[] = [];
+    for await (const chunk of pieces.rest()) rest.push(chunk);
+    countPiece(Buffer.concat(rest), tally);
+  } finally {
+    await Promise.all([pieces.close(), crew.close()]);
   }
   return (text) => counts[table.add(splitWords(text))] ?? null;
 }

@@ -7,6 +7,8 @@ export interface Omission {
   reason: string;
   count: number;
   examples: string[];
+  /** Set where the input was kept, but perhaps not as it was meant. */
+  isKept?: boolean;
 }
 
 /** Counts omissions by their reason. */
@@ -17,9 +19,13 @@ export class Omissions {
     this.merge([{ reason, count: 1, examples: [example] }]);
   }
 
+  doubt(reason: string, example: string): void {
+    this.merge([{ reason, count: 1, examples: [example], isKept: true }]);
+  }
+
   merge(others: Omission[]): void {
-    for (const { reason, count, examples } of others) {
-      const omission = this.#byReason.get(reason) ?? { reason, count: 0, examples: [] };
+    for (const { reason, count, examples, ...rest } of others) {
+      const omission = this.#byReason.get(reason) ?? { reason, count: 0, examples: [], ...rest };
       this.#byReason.set(reason, omission);
       omission.count += count;
       if (omission.examples.length >= MAX_EXAMPLES) continue;
@@ -36,6 +42,11 @@ export interface ImportReport {
   manifest: Manifest;
   redirects: number;
   disambiguations: number;
+  /** Entities with a type, and with a Wikidata id. */
+  typed: number;
+  identified: number;
+  /** Earlier updates that were made again. */
+  replayed?: number;
   omissions: Omission[];
 }
 
@@ -43,6 +54,8 @@ export interface ImportProgress {
   stage: string;
   /** How much of the stage is done, 0 to 1, where that is known. */
   fraction?: number;
+  /** How much text the stage has been through, where it reads any. */
+  bytes?: number;
 }
 
 export type OnProgress = (progress: ImportProgress) => void;

@@ -6,10 +6,15 @@ const PAGES = `
   CREATE TEMP TABLE pages AS SELECT serial, kind, id, name, target FROM staged_records;
   CREATE TEMP TABLE replaced AS
     SELECT serial FROM pages ANTI JOIN (SELECT max(serial) AS serial FROM pages GROUP BY id) USING (serial);
-  DELETE FROM pages WHERE serial IN (FROM replaced);
+  CREATE TEMP TABLE dropped AS FROM replaced UNION SELECT serial FROM unwanted;
+  DELETE FROM pages WHERE serial IN (FROM dropped);
+  CREATE VIEW sourced_pairs AS
+    SELECT serial, source, staged_pairs.target FROM staged_pairs
+    LEFT JOIN (SELECT serial, id FROM pages WHERE kind = 'entity') ON source = id;
   CREATE VIEW written_links AS
     SELECT serial, unnest(targets) AS title, unnest(anchors) AS anchor
-    FROM staged_links WHERE serial NOT IN (FROM replaced)`;
+    FROM staged_links WHERE serial NOT IN (FROM dropped)
+    UNION ALL SELECT serial, target, NULL FROM sourced_pairs WHERE serial IS NOT NULL`;
 
 const EXACT_TITLES = "CREATE VIEW titles AS SELECT id AS title, serial FROM pages";
 
@@ -47,37 +52,61 @@ const EDGES = `
   CREATE TEMP TABLE edges AS SELECT DISTINCT source, target FROM links
   WHERE source <> target AND source NOT IN (SELECT serial FROM pages WHERE kind = 'disambiguation')`;
 
+const ALL_KEPT =
+  "CREATE VIEW kept AS SELECT serial, id, NULL::INTEGER AS all_in_links FROM pages WHERE kind = 'entity'";
+
+// What the others' links and anchors say of the entities that stay is worth keeping.
+const topKept = (top: number): string => `
+  CREATE TEMP TABLE kept AS SELECT serial, id, coalesce(n, 0)::INTEGER AS all_in_links
+  FROM pages LEFT JOIN (SELECT target AS serial, count(*) AS n FROM edges GROUP BY target) USING (serial)
+  LEFT JOIN (SELECT serial, popularity FROM staged_records) USING (serial)
+  WHERE kind = 'entity' ORDER BY all_in_links DESC, popularity DESC, id LIMIT ${top};
+  DELETE FROM edges WHERE source NOT IN (SELECT serial FROM kept) OR target NOT IN (SELECT serial FROM kept)`;
+
 // Searches spend most of their time on hubs, so hubs are numbered first and lie together in memory.
 const NUMBERS = `
   CREATE TEMP TABLE numbers AS
-  SELECT serial, (row_number() OVER (ORDER BY coalesce(out_links, 0) + coalesce(in_links, 0) DESC, id) - 1)::INTEGER AS entity
-  FROM pages
+  SELECT serial, all_in_links,
+    (row_number() OVER (ORDER BY coalesce(out_links, 0) + coalesce(in_links, 0) DESC, id) - 1)::INTEGER AS entity
+  FROM kept
   LEFT JOIN (SELECT source AS serial, count(*) AS out_links FROM edges GROUP BY source) USING (serial)
-  LEFT JOIN (SELECT target AS serial, count(*) AS in_links FROM edges GROUP BY target) USING (serial)
-  WHERE kind = 'entity'`;
+  LEFT JOIN (SELECT target AS serial, count(*) AS in_links FROM edges GROUP BY target) USING (serial)`;
+
+const OMISSIONS: [reason: string, sql: string][] = [
+  [
+    "records replaced by a later one with the same id",
+    "SELECT id || coalesce(' at ' || place, '') AS example FROM staged_records SEMI JOIN replaced USING (serial)",
+  ],
+  [
+    "redirects that loop or lead to no page",
+    "SELECT id || ' → ' || target AS example FROM pages ANTI JOIN landings USING (serial)",
+  ],
+  [
+    "links whose target is no entity",
+    "SELECT id || ' → ' || missing AS example FROM links JOIN pages ON source = serial WHERE missing IS NOT NULL",
+  ],
+  [
+    "links whose source is no entity",
+    "SELECT source || ' → ' || target AS example FROM sourced_pairs WHERE serial IS NULL",
+  ],
+  ["items of other classes", "SELECT id AS example FROM unwanted"],
+  [
+    "entities below the most linked",
+    "SELECT id AS example FROM pages ANTI JOIN numbers USING (serial) WHERE kind = 'entity'",
+  ],
+];
 
 /**
  * Settles what every id refers to. From the staged files it makes these tables, in which pages are serials:
  * `pages`, `landings` (where each page leads), `links`, `edges`, and `numbers` (each entity's dense number).
  * It gives what was left out, the records with a repeated id first.
  */
-export async function resolvePages(workbench: Workbench, foldsTitles: boolean): Promise<Omission[]> {
+export async function resolvePages(workbench: Workbench, foldsTitles: boolean, top?: number): Promise<Omission[]> {
   workbench.define("simplified", simplify);
-  for (const sql of [PAGES, foldsTitles ? FOLDED_TITLES : EXACT_TITLES, LANDINGS, LINKS, EDGES, NUMBERS]) {
+  const titles = foldsTitles ? FOLDED_TITLES : EXACT_TITLES;
+  for (const sql of [PAGES, titles, LANDINGS, LINKS, EDGES, top ? topKept(top) : ALL_KEPT, NUMBERS])
     await workbench.run(sql);
-  }
-  return [
-    await workbench.omission(
-      "records replaced by a later one with the same id",
-      "SELECT id || coalesce(' at ' || place, '') AS example FROM staged_records SEMI JOIN replaced USING (serial)",
-    ),
-    await workbench.omission(
-      "redirects that loop or lead to no page",
-      "SELECT id || ' → ' || target AS example FROM pages ANTI JOIN landings USING (serial)",
-    ),
-    await workbench.omission(
-      "links whose target is no entity",
-      "SELECT id || ' → ' || missing AS example FROM links JOIN pages ON source = serial WHERE missing IS NOT NULL",
-    ),
-  ];
+  const omissions: Omission[] = [];
+  for (const [reason, sql] of OMISSIONS) omissions.push(await workbench.omission(reason, sql));
+  return omissions;
 }

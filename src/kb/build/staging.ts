@@ -1,143 +1,124 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { describePlace, InputError } from "../../errors.ts";
+import { describePlace, type Place } from "../../errors.ts";
 import { LineWriter } from "../../files/writer.ts";
-import type { Entity, Hyperlink, KbRecord } from "../records.ts";
-import { isStorable, MAX_KEY_BYTES } from "../store.ts";
+import { withinLimits } from "../limits.ts";
+import type { Entity, KbRecord } from "../records.ts";
+import { MAX_KEY_BYTES } from "../store.ts";
+import { Omissions } from "./report.ts";
+import { NAME_SAMPLE_SIZE, type Staged, type StagedKind, TEXT_END } from "./staged.ts";
 
-/** Each staging file, with its columns as DuckDB reads them. `serial` is a record's place in the input. */
-const COLUMNS = {
-  records: `serial: 'INTEGER', kind: 'VARCHAR', id: 'VARCHAR', name: 'VARCHAR', target: 'VARCHAR', place: 'VARCHAR',
-    description: 'VARCHAR', types: 'VARCHAR', popularity: 'DOUBLE', url: 'VARCHAR'`,
-  aliases: "serial: 'INTEGER', id: 'VARCHAR', text: 'VARCHAR', count: 'DOUBLE', occurrences: 'DOUBLE'",
-  links: "serial: 'INTEGER', targets: 'VARCHAR[]', anchors: 'VARCHAR[]'",
-  texts: "serial: 'INTEGER', text: 'VARCHAR'",
-} as const;
-
-type StagedFile = keyof typeof COLUMNS;
-
-// These keep every row within the 16 MB that DuckDB reads as one object.
-const MAX_FIELD_LENGTH = 500_000;
+/** This keeps every row within the 16 MB that DuckDB reads as one object. */
 const LINKS_A_ROW = 500;
 
-const NAME_SAMPLE_SIZE = 10_000;
+/** A text past the key limit is no id and no alias, so one character over is as good as all of it. */
+const asKey = (text: string): string => text.slice(0, MAX_KEY_BYTES + 1).toWellFormed();
 
-/** Writes records to flat files as they arrive, for DuckDB to join. */
+/** Writes one thread's records to flat files as they arrive, for DuckDB to join. */
 export class Staging {
-  /** The first names, to tell the KB's language by. */
-  readonly nameSample: string[] = [];
-  entityCount = 0;
-  hasArticles = false;
-  readonly #files: Record<StagedFile, LineWriter>;
-  #serial = 0;
+  /** The next record's place in the whole input. */
+  serial = 0;
+  omissions = new Omissions();
+  readonly #folder: string;
+  readonly #name = randomBytes(4).toString("hex");
+  readonly #files = new Map<StagedKind, LineWriter>();
+  #sample: [string, string][] = [];
+  #sampled = 0;
 
   constructor(folder: string) {
-    const file = (name: StagedFile): LineWriter => new LineWriter(join(folder, `${name}.jsonl`));
-    this.#files = { records: file("records"), aliases: file("aliases"), links: file("links"), texts: file("texts") };
-  }
-
-  /** The files, for `Workbench.attach`. */
-  get files(): { name: string; path: string; columns: string }[] {
-    return Object.entries(this.#files).map(([name, { path }]) => ({
-      name,
-      path,
-      columns: COLUMNS[name as StagedFile],
-    }));
+    this.#folder = folder;
   }
 
   add(record: KbRecord): void {
-    const serial = ++this.#serial;
-    const place = record.place && describePlace(record.place);
-    const field = (name: string, text: string): string => {
-      if (text.length <= MAX_FIELD_LENGTH) return text.toWellFormed();
-      throw new InputError(`${name}: ${text.length} characters, over the limit of ${MAX_FIELD_LENGTH}`, record.place);
-    };
-    if (record.kind === "alias") {
-      const text = field("text", record.text);
-      this.#files.aliases.writeJson({ serial, text, occurrences: record.occurrences });
-      for (const [id, count] of record.senses) this.#files.aliases.writeJson({ serial, id, text, count });
-      return;
+    const { serial } = this;
+    this.serial++;
+    switch (record.kind) {
+      case "alias": {
+        const text = asKey(record.text);
+        this.#file("aliases").writeJson({ serial, text, occurrences: record.occurrences });
+        for (const [id, count] of record.senses) this.#file("aliases").writeJson({ serial, id, text, count });
+        return;
+      }
+      case "link":
+        return this.#file("pairs").writeJson({ source: asKey(record.source), target: asKey(record.target) });
+      case "redirect":
+        this.#addPage(serial, record.kind, record, record.place, asKey(record.target));
+        return;
+      case "disambiguation":
+        if (this.#addPage(serial, record.kind, record, record.place)) this.#addLinks(serial, record.targets);
+        return;
+      case "item":
+        this.#file("items").writeJson({ serial, ...record.item });
     }
-    const page = "entity" in record ? record.entity : record;
-    if (!isStorable(page.id)) throw new InputError(`id: expected 1 to ${MAX_KEY_BYTES} bytes`, record.place);
-    const [id, name] = [field("id", page.id), field("name", page.name)];
-
-    if (record.kind === "redirect") {
-      this.#files.records.writeJson({
-        serial,
-        kind: record.kind,
-        id,
-        name,
-        place,
-        target: field("target", record.target),
-      });
-      return;
-    }
-    if (record.kind === "disambiguation") {
-      this.#files.records.writeJson({ serial, kind: record.kind, id, name, place });
-      this.#addLinks(record.targets);
-      return;
-    }
-    const { description, types, popularity, url } = record.entity;
-    this.#files.records.writeJson({
-      serial,
-      kind: "entity",
-      id,
-      name,
-      place,
-      description: description ? field("description", description) : undefined,
-      types: types?.length ? field("types", JSON.stringify([...new Set(types)].sort())) : undefined,
-      popularity,
-      url: url ? field("url", url) : undefined,
-    });
-    this.entityCount++;
-    if (this.nameSample.length < NAME_SAMPLE_SIZE) this.nameSample.push(name);
-    this.#addAliasesAndLinks(record.entity, (text) => field("aliases", text));
-    if (record.kind === "article") this.#addArticle(record.hyperlinks, record.text);
-  }
-
-  close(): void {
-    for (const file of Object.values(this.#files)) file.close();
-  }
-
-  #addAliasesAndLinks({ id, aliases, links }: Entity, checked: (text: string) => string): void {
+    if (!record.entity || !this.#addPage(serial, "entity", record.entity, record.place)) return;
+    const { id, name, description, aliases, links } = record.entity;
+    if (this.#sampled++ < NAME_SAMPLE_SIZE) this.#sample.push([name.slice(0, 100), description?.slice(0, 100) ?? ""]);
     for (const alias of aliases ?? []) {
       const { text, count, occurrences } =
         typeof alias === "string" ? { text: alias, count: 0, occurrences: null } : alias;
-      this.#files.aliases.writeJson({
-        serial: this.#serial,
-        id: id.toWellFormed(),
-        text: checked(text),
-        count,
-        occurrences,
-      });
+      this.#file("aliases").writeJson({ serial, id: id.toWellFormed(), text: asKey(text), count, occurrences });
     }
-    this.#addLinks(links ?? []);
-  }
-
-  #addArticle(hyperlinks: Hyperlink[], text: string): void {
-    this.hasArticles = true;
+    this.#addLinks(serial, links ?? []);
+    if (record.kind !== "article") return;
+    const { hyperlinks, text } = record;
     this.#addLinks(
+      serial,
       hyperlinks.map(({ target }) => target),
       hyperlinks.map(({ anchor }) => anchor),
     );
-    for (let start = 0; start < text.length; start += MAX_FIELD_LENGTH) {
-      this.#files.texts.writeJson({
-        serial: this.#serial,
-        text: text.slice(start, start + MAX_FIELD_LENGTH).toWellFormed(),
-      });
-    }
+    this.#file("texts").writeLine(`${serial} ${text}${TEXT_END}`);
   }
 
-  #addLinks(targets: string[], anchors?: string[]): void {
-    // A text past the key limit is no id and no alias, so one character over is as good as all of it.
-    const row = (texts: string[], start: number): string[] =>
-      texts.slice(start, start + LINKS_A_ROW).map((text) => text.slice(0, MAX_KEY_BYTES + 1).toWellFormed());
+  /** Writes out what it holds, and tells what is new since the last time. */
+  flush(): Staged {
+    const sizes: Staged["sizes"] = {};
+    for (const [kind, file] of this.#files) {
+      file.flush();
+      sizes[`${kind}.${this.#name}`] = file.size;
+    }
+    const staged = { sizes, sample: this.#sample, omissions: this.omissions.list() };
+    [this.#sample, this.omissions] = [[], new Omissions()];
+    return staged;
+  }
+
+  /** Whatever was not flushed is lost. */
+  close(): void {
+    for (const file of this.#files.values()) file.abandon();
+  }
+
+  #file(kind: StagedKind): LineWriter {
+    let file = this.#files.get(kind);
+    if (!file) this.#files.set(kind, (file = new LineWriter(join(this.#folder, `${kind}.${this.#name}`))));
+    return file;
+  }
+
+  /** Gives false for a page that is past the limits. */
+  #addPage(serial: number, kind: string, page: Entity, at: Place | undefined, target?: string): boolean {
+    const place = at && describePlace(at);
+    const kept = withinLimits(page, (reason) => this.omissions.add(reason, place ?? page.id.slice(0, 40)));
+    if (!kept) return false;
+    const { id, name, description, popularity, url, types, wikidata, forbidden } = kept;
+    const otherFields =
+      types?.length || wikidata || forbidden?.length ? JSON.stringify({ types, wikidata, forbidden }) : undefined;
+    this.#file("records").writeJson({
+      serial,
+      kind,
+      id,
+      name,
+      place,
+      target,
+      description,
+      popularity,
+      url,
+      other_fields: otherFields,
+    });
+    return true;
+  }
+
+  #addLinks(serial: number, targets: string[], anchors?: string[]): void {
+    const row = (texts: string[], start: number): string[] => texts.slice(start, start + LINKS_A_ROW).map(asKey);
     for (let start = 0; start < targets.length; start += LINKS_A_ROW) {
-      this.#files.links.writeJson({
-        serial: this.#serial,
-        targets: row(targets, start),
-        anchors: anchors && row(anchors, start),
-      });
+      this.#file("links").writeJson({ serial, targets: row(targets, start), anchors: anchors && row(anchors, start) });
     }
   }
 }

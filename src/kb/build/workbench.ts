@@ -25,7 +25,7 @@ export class Workbench {
     this.#connection = connection;
   }
 
-  static async open(folder: string): Promise<Workbench> {
+  static async open(folder: string, threads: number): Promise<Workbench> {
     const instance = await DuckDBInstance.create(join(folder, "workbench.duckdb"), {
       memory_limit: MEMORY_LIMIT,
       // Turned off, it would save memory, but DuckDB 2.0.0 then streams even an ORDER BY out of order.
@@ -33,7 +33,7 @@ export class Workbench {
       autoinstall_known_extensions: "false",
     });
     const workbench = new Workbench(instance, await instance.connect());
-    await workbench.run(`SET threads = least(current_setting('threads'), ${MAX_THREADS})`);
+    await workbench.run(`SET threads = ${Math.min(threads, MAX_THREADS)}`);
     return workbench;
   }
 
@@ -41,16 +41,16 @@ export class Workbench {
     await this.#connection.run(sql);
   }
 
-  /** Makes a JSON Lines file readable as the view `staged_NAME`. */
-  attach({ name, path, columns }: { name: string; path: string; columns: string }): Promise<void> {
+  /** Makes some JSON Lines files readable as the view `staged_NAME`. */
+  attach({ name, paths, columns }: { name: string; paths: string[]; columns: string }): Promise<void> {
     // DuckDB reads a path as a glob, and a folder's name as a partition if it has "=".
-    const literal = quoted(path.replace(/[*?[]/g, "[$&]"));
+    const literals = paths.map((path) => quoted(path.replace(/[*?[]/g, "[$&]")));
     return this.run(`CREATE VIEW staged_${name} AS
-      FROM read_json(${literal}, format = 'newline_delimited', hive_partitioning = false, columns = {${columns}})`);
+      FROM read_json([${literals.join()}], format = 'newline_delimited', hive_partitioning = false, columns = {${columns}})`);
   }
 
   /** Lets SQL call a function from text to text, so that text logic stays in one language. */
-  define(name: string, transform: (text: string) => string): void {
+  define(name: string, transform: (text: string) => string | null): void {
     this.#connection.registerScalarFunction(
       DuckDBScalarFunction.create({
         name,
@@ -75,6 +75,22 @@ export class Workbench {
   /** A query's rows, a few thousand at a time. */
   async *rows<Row>(sql: string): AsyncIterable<Row[]> {
     for await (const chunk of this.chunks(sql)) yield chunk.getRows() as Row[];
+  }
+
+  /** The rows of a query that is sorted by its first column, gathered by that column. */
+  async *groups<Row extends [unknown, ...unknown[]]>(sql: string): AsyncIterable<Row[][]> {
+    let groups: Row[][] = [];
+    for await (const rows of this.rows<Row>(sql)) {
+      for (const row of rows) {
+        if (groups.at(-1)?.[0][0] === row[0]) groups.at(-1)!.push(row);
+        else groups.push([row]);
+      }
+      // The last group may go on in the next rows.
+      const unfinished = groups.splice(-1);
+      yield groups;
+      groups = unfinished;
+    }
+    yield groups;
   }
 
   async number(sql: string): Promise<number> {

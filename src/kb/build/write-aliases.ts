@@ -2,7 +2,7 @@ import { withoutQualifier } from "../../text/names.ts";
 import { PhraseTable } from "../../text/phrase-table.ts";
 import { keyWords } from "../../text/fold.ts";
 import { PHRASES_FILE } from "../arrays.ts";
-import { MAX_KEY_BYTES, ORIGIN, type SpellingRow } from "../store.ts";
+import { entityKey, MAX_KEY_BYTES, ORIGIN, type SpellingRow } from "../store.ts";
 import type { Build } from "./build-context.ts";
 import { countOccurrences } from "./occurrences.ts";
 import type { Omission } from "./report.ts";
@@ -16,22 +16,23 @@ type StagedSense = [
   origin: number,
 ];
 
+// A sense is its entity's own if its name alone would give it.
 const SENSES = `
-  CREATE VIEW given_aliases AS FROM staged_aliases WHERE serial NOT IN (FROM replaced);
+  CREATE VIEW given_aliases AS FROM staged_aliases WHERE serial NOT IN (FROM dropped);
   CREATE TEMP TABLE senses AS
   WITH named AS (
-    SELECT name, page, is_entity FROM pages JOIN landings USING (serial)
-  ), all_senses(text, serial, count, origin) AS (
-    SELECT name, page, 0, ${ORIGIN.given} FROM named WHERE is_entity
-    UNION ALL SELECT text, pages.serial, coalesce(count, 0), ${ORIGIN.given} FROM given_aliases JOIN pages USING (id)
-    UNION ALL SELECT anchor, target, 1, ${ORIGIN.given} FROM links WHERE anchor <> ''
+    SELECT serial, name, page, is_entity FROM pages JOIN landings USING (serial)
+  ), all_senses(text, serial, count, origin, is_own) AS (
+    SELECT name, page, 0, ${ORIGIN.given}, serial = page FROM named WHERE is_entity
+    UNION ALL SELECT text, pages.serial, coalesce(count, 0), ${ORIGIN.given}, false FROM given_aliases JOIN pages USING (id)
+    UNION ALL SELECT anchor, target, 1, ${ORIGIN.given}, false FROM links WHERE anchor <> ''
     -- A disambiguation page, and any redirect to it, lends its title to the entities that it lists.
-    UNION ALL SELECT without_qualifier(name), target, 0, ${ORIGIN.given}
+    UNION ALL SELECT without_qualifier(name), target, 0, ${ORIGIN.given}, false
       FROM named JOIN links ON source = page WHERE NOT is_entity
-    UNION ALL SELECT without_qualifier(name), serial, 0, ${ORIGIN.shortened}
+    UNION ALL SELECT without_qualifier(name), serial, 0, ${ORIGIN.shortened}, true
       FROM pages WHERE kind = 'entity' AND right(name, 1) IN (')', '）')
   )
-  SELECT text, entity, sum(count)::DOUBLE AS count, min(origin) AS origin
+  SELECT text, entity, sum(count)::DOUBLE AS count, min(origin) AS origin, bool_or(is_own) AS is_own
   FROM all_senses JOIN numbers USING (serial) GROUP BY ALL;
   CREATE TEMP TABLE alias_keys AS SELECT text, match_key(text) AS key, occurrences
   FROM (SELECT DISTINCT text FROM senses)
@@ -44,29 +45,20 @@ const SORTED_SENSES = `
 
 const countWords = (keys: string): string => `SELECT coalesce(sum(len(string_split(key, ' '))), 0) FROM (${keys})`;
 
-/** Gathers the sorted senses of each key, a few thousand keys at a time. */
-async function* spellingsByKey({ workbench }: Build): AsyncIterable<[key: string, spellings: SpellingRow[]][]> {
-  let keys: [string, SpellingRow[]][] = [];
-  for await (const rows of workbench.rows<StagedSense>(SORTED_SENSES)) {
-    for (const [key, text, entity, count, occurrences, origin] of rows) {
-      if (keys.at(-1)?.[0] !== key) keys.push([key, []]);
-      const spellings = keys.at(-1)![1];
-      if (spellings.at(-1)?.[0] !== text) spellings.push([text, occurrences, []]);
-      spellings.at(-1)![2].push([entity, count, origin]);
-    }
-    // The last key may go on in the next rows.
-    const unfinished = keys.splice(-1);
-    yield keys;
-    keys = unfinished;
+const KEYS_BY_ENTITY = `
+  SELECT DISTINCT entity, key FROM senses JOIN alias_keys USING (text) WHERE NOT is_own ORDER BY entity, key`;
+
+function spellingsOf(senses: StagedSense[], occurrencesOf?: (text: string) => number | null): SpellingRow[] {
+  const spellings: SpellingRow[] = [];
+  for (const [, text, entity, count, occurrences, origin] of senses) {
+    if (spellings.at(-1)?.[0] !== text) spellings.push([text, occurrences ?? occurrencesOf?.(text) ?? null, []]);
+    spellings.at(-1)![2].push([entity, count, origin]);
   }
-  yield keys;
+  return spellings;
 }
 
-/** Writes the alias index, and the phrase table that finds its keys in text. */
-export async function writeAliases(
-  build: Build,
-  hasArticles: boolean,
-): Promise<{ aliases: number; omission: Omission }> {
+/** Writes the alias index, the phrase table that finds its keys in text, and each entity's keys. */
+export async function writeAliases(build: Build, texts: string[]): Promise<{ aliases: number; omission: Omission }> {
   const { workbench, base, folding, onProgress } = build;
   workbench.define("without_qualifier", withoutQualifier);
   workbench.define("match_key", (text) => folding.key(text));
@@ -77,26 +69,28 @@ export async function writeAliases(
   );
   await workbench.run(`DELETE FROM alias_keys WHERE NOT (${IS_STORABLE})`);
 
-  const occurrencesOf = hasArticles
-    ? await countOccurrences(build, await workbench.number(countWords("FROM alias_keys")))
-    : undefined;
+  const occurrencesOf =
+    texts.length > 0
+      ? await countOccurrences(build, texts, await workbench.number(countWords("FROM alias_keys")))
+      : undefined;
   const phrases = PhraseTable.sizedFor(await workbench.number(countWords("SELECT DISTINCT key FROM alias_keys")));
   const total = await workbench.number("SELECT count(*) FROM senses");
   let aliases = 0;
-  for await (const keys of spellingsByKey(build)) {
-    for (const [key, spellings] of keys) {
+  for await (const groups of workbench.groups<StagedSense>(SORTED_SENSES)) {
+    const entries = groups.map((senses): [Buffer, SpellingRow[]] => {
+      const [[key]] = senses;
       phrases.add(keyWords(key));
-      for (const spelling of spellings) {
-        const [text, , senses] = spelling;
-        aliases += senses.filter(([, , origin]) => origin === ORIGIN.given).length;
-        spelling[1] ??= occurrencesOf?.(text) ?? null;
-      }
-    }
-    base.appendEntries(
-      "aliases",
-      keys.map(([key, spellings]) => [Buffer.from(key), spellings]),
-    );
+      aliases += senses.filter(([, , , , , origin]) => origin === ORIGIN.given).length;
+      return [Buffer.from(key), spellingsOf(senses, occurrencesOf)];
+    });
+    base.appendEntries("aliases", entries);
     onProgress({ stage: "writing aliases", fraction: aliases / total });
+  }
+  for await (const groups of workbench.groups<[number, string]>(KEYS_BY_ENTITY)) {
+    base.appendEntries(
+      "keys",
+      groups.map((rows) => [entityKey(rows[0][0]), rows.map(([, key]) => key)]),
+    );
   }
   base.appendIntegers(PHRASES_FILE, phrases.slots);
   return { aliases, omission };

@@ -2,9 +2,9 @@ import { LRUCache } from "lru-cache";
 import { MAX_MENTION_LENGTH } from "../../documents/check.ts";
 import type { Mention } from "../../documents/document.ts";
 import type { KnowledgeBase, Spelling } from "../../kb/knowledge-base.ts";
-import { chineseBoundaries } from "../../text/chinese.ts";
+import { UNSPACED_RUN, wordBoundaries } from "../../text/boundaries.ts";
 import type { FoldedText } from "../../text/fold.ts";
-import { HAN } from "../../text/han.ts";
+import { withoutParticles } from "../../text/korean.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
 import { judge, type Verdict } from "./namelike.ts";
 import { shortFormSpans } from "./repeats.ts";
@@ -33,7 +33,10 @@ export class MentionDetector {
     };
     for (const { start, end } of kept) taken.fill(1, start, end);
     // Of names that nest or cross, the longest wins.
-    const aliases = this.#aliasSpans(words)
+    const readings =
+      this.#kb.manifest.language === "ko" ? [words, this.#kb.folding.fold(withoutParticles(text))] : [words];
+    const aliases = readings
+      .flatMap((reading) => this.#aliasSpans(reading))
       .sort((a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start)
       .filter(claim);
     const found = [...aliases, ...shortFormSpans(words.original, [...kept, ...aliases]).filter(claim)];
@@ -46,7 +49,7 @@ export class MentionDetector {
     const { text } = original;
     const spans: Span[] = [];
     let boundaries: Uint8Array | undefined;
-    this.#kb.phrases.scan(folded, (first, last) => {
+    this.#kb.scanKeys(folded, (first, last) => {
       const core = { start: original.starts[first], end: original.ends[last] };
       if (core.end - core.start > MAX_MENTION_LENGTH) return;
       const written = text.slice(core.start, core.end);
@@ -57,8 +60,12 @@ export class MentionDetector {
         cutsContraction(text, core)
       )
         return;
-      const isChinese = HAN.test(written) && this.#kb.manifest.language !== "ja";
-      if (isChinese && cutsWord((boundaries ??= chineseBoundaries(text)), core, last - first + 1)) return;
+      const isUnspaced = written.search(UNSPACED_RUN) >= 0;
+      if (
+        isUnspaced &&
+        cutsWord((boundaries ??= wordBoundaries(text, this.#kb.manifest.language)), core, last - first + 1)
+      )
+        return;
       const span = withPunctuation(text, core, spellings);
       if (span) spans.push(span);
     });

@@ -1,0 +1,3 @@
+// Writes one chunk of a KB's file.
+MERGE (chunk:SixhopChunk {kb: $kb, file: $file, index: $index})
+SET chunk.hash = $hash, chunk.bytes = $bytes
