@@ -3,10 +3,11 @@ import { resolve } from "node:path";
 import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
 import { accuracy } from "./accuracy.ts";
+import { importGrowth, importSpeed, updateSpeed, wikitextSpeed } from "./import.ts";
 import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
-import { importSpeed, linkSpeed } from "./speed.ts";
+import { linkSpeed } from "./speed.ts";
 import { Workspace } from "./workspace.ts";
 
 const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
@@ -15,6 +16,9 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   kernel,
   link: linkSpeed,
   import: importSpeed,
+  wikitext: wikitextSpeed,
+  growth: importGrowth,
+  update: updateSpeed,
   paths: neo4jPaths,
   push: pushSpeed,
   queue: queueSpeed,
@@ -27,8 +31,14 @@ await program
   .argument("<data>", "the data folder; docs/benchmarks.md gives its layout")
   .addArgument(new Argument("[suites...]", "what to measure (default: all)").choices(Object.keys(SUITES)))
   .option("--work <folder>", "where to keep the KBs", ".sixhop/bench")
-  .action(async (data: string, suites: string[], { work }: { work: string }) => {
-    const workspace = new Workspace(resolve(process.env.INIT_CWD ?? "", data), resolve(work));
+  .option(
+    "--peer <name=command>",
+    "how to run a peer; may be repeated",
+    (peer, peers: string[]) => [...peers, peer],
+    [],
+  )
+  .action(async (data: string, suites: string[], { work, peer }: { work: string; peer: string[] }) => {
+    const workspace = new Workspace(resolve(process.env.INIT_CWD ?? "", data), resolve(work), peer);
     console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
     for (const suite of suites.length > 0 ? suites : Object.keys(SUITES)) await SUITES[suite](workspace);
   })

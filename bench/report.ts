@@ -40,8 +40,14 @@ export async function sixhop(args: string[], env: Record<string, string> = {}): 
 }
 
 /** Runs the command with its progress on show, and gives its time and peak memory. */
-export async function measured(args: string[]): Promise<{ seconds: number; megabytes: number }> {
-  const child = spawn(process.execPath, [CLI, ...args], { stdio: ["ignore", "ignore", "inherit"] });
+export async function measured(
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<{ seconds: number; megabytes: number }> {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    stdio: ["ignore", "ignore", "inherit"],
+    env: { ...process.env, ...env },
+  });
   const { result: megabytes, seconds } = await timed(() =>
     peakDuring(once(child, "exit"), () => privateMegabytes(child.pid!)),
   );

@@ -59,15 +59,3 @@ export async function linkSpeed(workspace: Workspace): Promise<void> {
     row(label, ...[...warm, cold].map(figure));
   }
 }
-
-/** `import` of each data set, as a whole command. */
-export async function importSpeed(workspace: Workspace): Promise<void> {
-  const row = startTable("Importing", ["data", "entities", "links", "seconds"]);
-  const directory = join(workspace.folder, "imported");
-  for (const name of ["chess", "gan", "open"]) {
-    const { result, seconds } = await timed(() => sixhop(["import", ...workspace.sources(name), "--kb", directory]));
-    const { counts } = JSON.parse(result) as { counts: { entities: number; links: number } };
-    row(`\`${name}\``, counts.entities.toLocaleString("en-US"), counts.links.toLocaleString("en-US"), figure(seconds));
-  }
-  rmSync(directory, { recursive: true });
-}

@@ -1,5 +1,7 @@
+import { exec } from "node:child_process";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { importFiles } from "../importers/index.ts";
 import type { Document } from "../src/documents/document.ts";
 import { readDocuments } from "../src/documents/read.ts";
@@ -19,8 +21,11 @@ function* generatedRecords(name: string): Iterable<KbRecord> {
 export class Workspace {
   readonly data: string;
   readonly folder: string;
+  readonly #peers: Map<string, string>;
 
-  constructor(data: string, folder: string) {
+  /** Each of `peers` is `NAME=COMMAND`. */
+  constructor(data: string, folder: string, peers: string[]) {
+    this.#peers = new Map(peers.map((peer) => peer.split(/=(.*)/s, 2) as [string, string]));
     this.data = data;
     this.folder = folder;
     mkdirSync(folder, { recursive: true });
@@ -41,6 +46,13 @@ export class Workspace {
       await buildKb({ stage: stageAll([generatedRecords(name)]) }, directory, { encoder: "none" });
     else await importFiles(this.sources(name), directory);
     return directory;
+  }
+
+  /** Runs a peer's command line, with `{NAME}` in it replaced by each path. Gives its output, or nothing if it has none. */
+  async runPeer(name: string, paths: Record<string, string> = {}): Promise<string | undefined> {
+    const command = this.#peers.get(name)?.replace(/\{(\w+)\}/g, (_, key: string) => JSON.stringify(paths[key]));
+    if (command === undefined) return void console.error(`not compared with ${name}: give --peer "${name}=COMMAND"`);
+    return (await promisify(exec)(command, { maxBuffer: 1 << 30 })).stdout;
   }
 
   path(name: string, file: string): string {

@@ -1,3 +1,4 @@
+import { decodeXML } from "entities";
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { InputError, type Place } from "../../src/errors.ts";
 import { CutShortError } from "../../src/files/bytes.ts";
@@ -56,12 +57,29 @@ class DumpParser {
     this.#xml.line = line;
   }
 
-  write(text: string, byteCount: number): void {
-    this.#bytesInElement += byteCount;
+  write(text: string, bytes: Buffer): void {
+    // The parser must see a CR to make it a line break, and a NUL to refuse it.
+    const isPlain = !bytes.includes(0) && !bytes.includes("\r");
+    this.#bytesInElement += bytes.length;
     if (this.#bytesInElement > MAX_ELEMENT_BYTES) {
       throw new InputError(`an element is over the limit of ${MAX_ELEMENT_BYTES >> 20} MB`, this.place);
     }
-    this.#xml.write(text);
+    let position = 0;
+    // Nearly all of a dump is wikitext with no tag in it, which can pass the parser by, three times as fast.
+    for (let start = isPlain ? text.indexOf("<text ") : -1; start >= 0; start = text.indexOf("<text ", position)) {
+      start = text.indexOf(">", start) + 1;
+      const end = text.indexOf("<", start);
+      if (start === 0 || end < 0) break;
+      this.#xml.write(text.slice(position, start - 1));
+      const depth = this.#open.length;
+      this.#xml.write(">");
+      position = start;
+      if (this.#open.length <= depth) continue;
+      const content = text.slice(start, (position = end));
+      this.#text += decodeXML(content);
+      for (let at = content.indexOf("\n"); at >= 0; at = content.indexOf("\n", at + 1)) this.#xml.line++;
+    }
+    this.#xml.write(text.slice(position));
   }
 
   #enter({ name, attributes }: SaxesTagPlain): void {
@@ -131,8 +149,7 @@ export async function* readPages(
   for await (const chunk of bytes) {
     let text: string;
     try {
-      // A piece comes whole, and is then decoded far faster.
-      text = utf8.decode(chunk, { stream: isLast });
+      text = utf8.decode(chunk, { stream: true });
     } catch {
       const lines = chunk
         .toString()
@@ -141,7 +158,7 @@ export async function* readPages(
         .split("\n").length;
       throw new InputError(NOT_UTF8, { file: name, line: parser.place.line! + lines - 1 });
     }
-    parser.write(text, chunk.length);
+    parser.write(text, chunk);
     yield parser.pages.splice(0);
   }
   if (isLast && !parser.isComplete) throw new CutShortError(parser.place);

@@ -13,6 +13,8 @@ const KNOWN_NAMESPACES: [number, string][] = [
 const SISTER_PROJECT =
   /^(w|wikt|wiktionary|s|wikisource|q|wikiquote|b|wikibooks|n|wikinews|v|voy|c|commons|d|m|meta|mw|species|doi)$/;
 const LANGUAGE_CODE = /^([a-z]{2,3}(-[a-z]+)*|simple)$/;
+/** Most targets are written with nothing to decode, trim or look up. */
+const PLAIN_TITLE = /^[^\s&%#:_\u200e\u200f\u202a-\u202e]+(?: [^\s&%#:_\u200e\u200f\u202a-\u202e]+)*$/;
 const MEDIA_FILE = /\.(jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm)$/i;
 
 /** What `[[…]]` does with a target. */
@@ -65,6 +67,7 @@ export class Site {
 
   /** Reads a target as editors write it: `paris_ ,France#History` is the article `Paris_,France`. */
   target(written: string, hasLabel: boolean): Target {
+    if (PLAIN_TITLE.test(written)) return { kind: "article", id: idOfTitle(this.#capitalised(written)) };
     let title = written.includes("&") ? decodeHTMLStrict(written) : written;
     if (title.includes("%")) title = percentDecoded(title);
     title = title
@@ -88,7 +91,7 @@ export class Site {
   }
 
   #capitalised(title: string): string {
-    if (!this.capitalisesTitles) return title;
+    if (!this.capitalisesTitles || title.charCodeAt(0) < 0x61) return title;
     const [first] = title;
     const capital = first.toUpperCase();
     // MediaWiki leaves alone letters such as ß, whose capital is two letters, and Georgian, which titles never capitalise.

@@ -58,23 +58,36 @@ const RENDERINGS: [names: string, rendering: Rendering][] = [
 
 const BY_NAME = new Map(RENDERINGS.flatMap(([names, rendering]) => names.split("|").map((name) => [name, rendering])));
 
+const MAX_KNOWN_NAMES = 20_000;
+const knownNames = new Map<string, string>();
+
 /** A template's name in one form, however it was written. */
 export function templateName(written: string): string {
-  return written
-    .slice(0, 100)
-    .trim()
-    .toLowerCase()
-    .replaceAll("_", " ")
-    .replace(/^template:/, "");
+  const start = written.slice(0, 100);
+  let name = knownNames.get(start);
+  if (name === undefined) {
+    if (knownNames.size === MAX_KNOWN_NAMES) knownNames.clear();
+    // Copied, as a slice would keep its whole page in memory.
+    const own = structuredClone(start);
+    knownNames.set(
+      own,
+      (name = own
+        .trim()
+        .toLowerCase()
+        .replaceAll("_", " ")
+        .replace(/^template:/, "")),
+    );
+  }
+  return name;
 }
 
 /** The words that a template puts into its sentence, or "" for none. */
-export function renderTemplate(name: string, parts: string[]): string {
+export function renderTemplate(name: string, parts: () => string[]): string {
   if (name.startsWith("formatnum:")) return name.slice("formatnum:".length);
-  const rendering = BY_NAME.get(name) ?? BY_NAME.get(name.replace(/^(lang|link)-[a-z-]+$/, "$1-xx"));
+  const rendering = BY_NAME.get(name) ?? (/^(lang|link)-[a-z-]+$/.test(name) && BY_NAME.get(`${name.slice(0, 4)}-xx`));
   if (!rendering) return "";
   const args: Arguments = { positional: [], named: new Map() };
-  for (const part of parts) {
+  for (const part of parts()) {
     const [, key, value] = /^\s*([\w-]+)\s*=(.*)$/s.exec(part) ?? [];
     if (key === undefined) args.positional.push(part.trim());
     else if (/^[1-9]$/.test(key)) args.positional[Number(key) - 1] = value.trim();

@@ -10,13 +10,18 @@ const MAX_DEPTH = 40;
 // MediaWiki's titles have at most 255 bytes.
 const MAX_TARGET_LENGTH = 500;
 
-const TOKEN = /\[\[(?!\[)|\]\]|\{\{|\}\}|-\{(?!\{)|\}-|\|/g;
+const BRACKET = /\[\[(?!\[)|\]\]|\{\{|\}\}|-\{(?!\{)|\}-/g;
+const TOKEN = new RegExp(`${BRACKET.source}|\\|`, "g");
+// Most brackets hold no others, and are read in one step.
+const LINK_CONTENT = /[^[\]{}]*\]\]/y;
+const TEMPLATE_CONTENT = /[^[\]{}]*\}\}/y;
 const OPENERS = new Map([
   ["]]", "[["],
   ["}}", "{{"],
   ["}-", "-{"],
 ]);
 const LINK_TRAIL = /\p{Ll}+/uy;
+const UNTIDY = /[[<&'_\u2060]|[^\S ]|  /;
 
 export interface RenderedPage {
   /** The text with links, templates and variants replaced by their words. Emphasis, lists and tables remain. */
@@ -38,6 +43,24 @@ interface Frame {
   text: string;
   /** How many of `#seenAnchors` came before it. */
   anchorsBefore: number;
+}
+
+/** The token that ends at an index. */
+function tokenBefore(source: string, end: number): string {
+  switch (source[end - 1]) {
+    case "[":
+      return "[[";
+    case "]":
+      return "]]";
+    case "}":
+      return "}}";
+    case "-":
+      return "}-";
+    case "{":
+      return source[end - 2] === "{" ? "{{" : "-{";
+    default:
+      return "|";
+  }
 }
 
 /** Renders brackets innermost first, in one pass. */
@@ -66,19 +89,27 @@ class Renderer {
     this.#position = 0;
     this.#open("");
     for (;;) {
-      TOKEN.lastIndex = this.#position;
-      const match = TOKEN.exec(source);
+      const tokens = this.#stack.length > 1 ? TOKEN : BRACKET;
+      tokens.lastIndex = this.#position;
       const frame = this.#stack.at(-1)!;
-      frame.text += source.slice(this.#position, match?.index);
-      if (!match) break;
-      const token = match[0];
-      this.#position = TOKEN.lastIndex;
-      if (token === "|" && this.#stack.length > 1) {
+      if (!tokens.test(source)) {
+        frame.text += source.slice(this.#position);
+        break;
+      }
+      const end = tokens.lastIndex;
+      const token = tokenBefore(source, end);
+      frame.text += source.slice(this.#position, end - token.length);
+      this.#position = end;
+      if (token === "|") {
         frame.parts.push(frame.text);
         frame.text = "";
       } else if (OPENERS.has(token)) this.#close(token);
-      else if (token !== "|" && this.#stack.length < MAX_DEPTH) this.#open(token);
-      else frame.text += token;
+      else if (this.#stack.length >= MAX_DEPTH) frame.text += token;
+      else {
+        const words = token === "[[" ? this.#innermostLink() : token === "{{" ? this.#innermostTemplate() : undefined;
+        if (words === undefined) this.#open(token);
+        else frame.text += words;
+      }
     }
     this.#abandonAbove(0);
     return this.#stack.pop()!.text;
@@ -89,6 +120,26 @@ class Renderer {
     const anchorsBefore = this.#seenAnchors.length;
     this.render(source);
     this.#hideAnchors(anchorsBefore);
+  }
+
+  /** Takes the content of the bracket just opened, if that is all plain text. */
+  #plainContent(pattern: RegExp): string | undefined {
+    const start = (pattern.lastIndex = this.#position);
+    if (!pattern.test(this.#source)) return undefined;
+    this.#position = pattern.lastIndex;
+    return this.#source.slice(start, this.#position - 2);
+  }
+
+  #innermostLink(): string | undefined {
+    const content = this.#plainContent(LINK_CONTENT);
+    const pipe = content?.indexOf("|") ?? -1;
+    return content && this.#link(pipe < 0 ? [content] : [content.slice(0, pipe), content.slice(pipe + 1)]);
+  }
+
+  #innermostTemplate(): string | undefined {
+    const content = this.#plainContent(TEMPLATE_CONTENT);
+    const pipe = content?.indexOf("|") ?? -1;
+    return content && this.#template(pipe < 0 ? content : content.slice(0, pipe), () => content.split("|").slice(1));
   }
 
   #open(opener: string): void {
@@ -113,7 +164,12 @@ class Renderer {
     this.#abandonAbove(depth);
     const { parts, text, anchorsBefore } = this.#stack.pop()!;
     parts.push(text);
-    const words = opener === "[[" ? this.#link(parts) : opener === "{{" ? this.#template(parts) : renderVariants(parts);
+    const words =
+      opener === "[["
+        ? this.#link(parts)
+        : opener === "{{"
+          ? this.#template(parts[0], () => parts.slice(1))
+          : renderVariants(parts);
     if (words === "") this.#hideAnchors(anchorsBefore);
     this.#stack.at(-1)!.text += words;
   }
@@ -122,11 +178,11 @@ class Renderer {
     for (const anchor of this.#seenAnchors.splice(from)) this.page.unseenAnchors.push(anchor);
   }
 
-  #template(parts: string[]): string {
-    const name = templateName(parts[0]);
+  #template(written: string, parts: () => string[]): string {
+    const name = templateName(written);
     this.page.templates.add(name);
     if (this.#stack.length === 1 && this.#position <= this.#leadEnd) this.page.leadTemplates.push(name);
-    return renderTemplate(name, parts.slice(1));
+    return renderTemplate(name, parts);
   }
 
   #link(parts: string[]): string {
@@ -138,18 +194,26 @@ class Renderer {
       if (this.#source[this.#position] === "]") this.#position++;
       return "";
     }
-    const label = parts.length > 1 ? parts.slice(1).join("|") : written.replace(/^\s*:/, "");
+    const label =
+      parts.length > 2
+        ? parts.slice(1).join("|")
+        : (parts[1] ?? (written.includes(":") ? written.replace(/^\s*:/, "") : written));
     if (target.kind === "elsewhere") return label;
 
-    LINK_TRAIL.lastIndex = this.#position;
-    const trail = /\p{sc=Han}$/u.test(label.slice(-2)) ? "" : (LINK_TRAIL.exec(this.#source)?.[0] ?? "");
-    this.#position += trail.length;
-    const anchor = plainText(label + trail)
-      .replace(/\s+/g, " ")
-      .trim();
+    const words = label + this.#trail(label);
+    const anchor = (UNTIDY.test(words) ? plainText(words).replace(/\s+/g, " ") : words).trim();
     this.page.hyperlinks.push({ target: target.id, anchor });
     this.#seenAnchors.push(anchor);
-    return label + trail;
+    return words;
+  }
+
+  /** Takes the letters after a link, which belong to its anchor. */
+  #trail(label: string): string {
+    const start = (LINK_TRAIL.lastIndex = this.#position);
+    if (this.#source.charCodeAt(start) < 0x61 || !LINK_TRAIL.test(this.#source) || /\p{sc=Han}$/u.test(label.slice(-2)))
+      return "";
+    this.#position = LINK_TRAIL.lastIndex;
+    return this.#source.slice(start, this.#position);
   }
 }
 

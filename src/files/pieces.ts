@@ -1,6 +1,6 @@
 import type { Bytes } from "./bytes.ts";
 
-const PIECE_BYTES = 1 << 20;
+const PIECE_BYTES = 1 << 19;
 const MAX_PIECE_BYTES = 64 << 20;
 
 export function countOf(bytes: Buffer, mark: string | number): number {

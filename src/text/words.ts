@@ -26,6 +26,8 @@ function classify(character: string): number {
 }
 
 function kindOf(codePoint: number): number {
+  // A lone half of a pair is never learnt, as `splitWords` would then take it for the whole pair.
+  if (codePoint >= 0xd800 && codePoint <= 0xdbff) return GAP;
   return kinds[codePoint] || (kinds[codePoint] = classify(String.fromCodePoint(codePoint)));
 }
 
@@ -37,28 +39,27 @@ function kindAt(text: string, index: number): number {
 export function splitWords(text: string, from = 0): Words {
   const starts: number[] = [];
   const ends: number[] = [];
-  let index = from;
-  while (index < text.length) {
+  /** The kind of the word that is open. */
+  let open = GAP;
+  for (let index = from, length = text.length; index < length; index++) {
+    let kind = kinds[text.charCodeAt(index)];
+    if (kind === open && kind !== SOLO) continue;
     const start = index;
-    const codePoint = text.codePointAt(index)!;
-    const kind = kindOf(codePoint);
-    index += codePoint > 0xffff ? 2 : 1;
-    if (kind !== LETTER && kind !== SOLO) continue;
-    let nextKind = GAP;
-    while (index < text.length) {
-      const next = text.codePointAt(index)!;
-      nextKind = kindOf(next);
-      if (nextKind !== MARK && (nextKind !== LETTER || kind === SOLO)) break;
-      index += next > 0xffff ? 2 : 1;
+    if (kind === 0) {
+      const codePoint = text.codePointAt(index)!;
+      kind = kindOf(codePoint);
+      if (codePoint > 0xffff) index++;
     }
-    if (nextKind === SIGN && kind === LETTER) {
-      let end = index;
-      while (kindAt(text, end) === SIGN) end++;
-      if (kindAt(text, end) !== LETTER) index = end;
+    if (kind === MARK || (kind === LETTER && open === LETTER)) continue;
+    if (open !== GAP) {
+      let end = start;
+      if (kind === SIGN && open === LETTER) while (kindAt(text, end) === SIGN) end++;
+      ends.push(end > start && kindAt(text, end) === LETTER ? start : end);
     }
-    starts.push(start);
-    ends.push(index);
+    open = kind === SIGN ? GAP : kind;
+    if (open !== GAP) starts.push(start);
   }
+  if (open !== GAP) ends.push(text.length);
   return { text, starts, ends };
 }
 

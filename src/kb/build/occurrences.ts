@@ -8,6 +8,9 @@ import { Crew } from "../../threads/crew.ts";
 import type { Build } from "./build-context.ts";
 import { TEXT_END } from "./staged.ts";
 
+/** Most words begin no alias, and an emptier table says so sooner. */
+const SPARE_WORDS = 10_000_000;
+
 /** What the counting threads share. */
 export interface Tally {
   slots: Int32Array;
@@ -21,7 +24,8 @@ export interface Tally {
 export function countPiece(piece: Uint8Array, { slots, counts, dropped }: Tally): void {
   const table = new PhraseTable(slots);
   const count = (_first: number, _last: number, slot: number): number => Atomics.add(counts, slot, 1);
-  for (const staged of Buffer.from(piece.buffer, piece.byteOffset, piece.length).toString().split(TEXT_END)) {
+  // As a stream, it is decoded three times as fast.
+  for (const staged of new TextDecoder().decode(piece, { stream: true }).split(TEXT_END)) {
     const serial = Number.parseInt(staged, 10);
     if (dropped[countBelow(dropped, serial)] !== serial) table.scan(splitWords(staged, staged.indexOf(" ") + 1), count);
   }
@@ -33,7 +37,7 @@ export async function countOccurrences(
   paths: string[],
   wordCount: number,
 ): Promise<(text: string) => number | null> {
-  const table = PhraseTable.sizedFor(wordCount);
+  const table = PhraseTable.sizedFor(Math.min(wordCount * 3, wordCount + SPARE_WORDS));
   for await (const rows of workbench.rows<[string]>("SELECT text FROM alias_keys")) {
     for (const [text] of rows) table.add(splitWords(text));
   }
