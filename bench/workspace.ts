@@ -51,8 +51,8 @@ export class Workspace {
   /** Runs a peer's command line, with `{NAME}` in it replaced by each path. Gives its output, or nothing if it has none. */
   async runPeer(name: string, paths: Record<string, string> = {}): Promise<string | undefined> {
     const command = this.#peers.get(name)?.replace(/\{(\w+)\}/g, (_, key: string) => JSON.stringify(paths[key]));
-    if (command === undefined) return void console.error(`not compared with ${name}: give --peer "${name}=COMMAND"`);
-    return (await promisify(exec)(command, { maxBuffer: 1 << 30 })).stdout;
+    if (command === undefined) console.error(`not compared with ${name}: give --peer "${name}=COMMAND"`);
+    return command && (await promisify(exec)(command, { maxBuffer: 1 << 30 })).stdout;
   }
 
   path(name: string, file: string): string {

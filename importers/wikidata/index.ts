@@ -34,10 +34,13 @@ function entityOf(item: Item, codes: string[]): Entity | undefined {
 }
 
 function recordOf(item: Item, place: Place, { settings, omissions }: ImportFile, codes: string[]): KbRecord | [] {
-  const leaveOut = (reason: string): undefined => void omissions.add(reason, item.id);
-  if (item.type !== "item") return leaveOut("Wikidata properties and lexemes") ?? [];
+  const leaveOut = (reason: string): [] => {
+    omissions.add(reason, item.id);
+    return [];
+  };
+  if (item.type !== "item") return leaveOut("Wikidata properties and lexemes");
   const [classes, superclasses] = [itemsIn(item.claims?.[INSTANCE_OF]), itemsIn(item.claims?.[SUBCLASS_OF])];
-  if (classes.some((id) => WIKIMEDIA_PAGES.has(id))) return leaveOut("items for Wikimedia's own pages") ?? [];
+  if (classes.some((id) => WIKIMEDIA_PAGES.has(id))) return leaveOut("items for Wikimedia's own pages");
   // Types are named in English where they can be, so that they are the same in every KB.
   const [label] = textsOf(item.labels, ["en", ...codes]);
   const title = settings.wiki && item.sitelinks?.[settings.wiki]?.title;

@@ -27,7 +27,7 @@ export interface Row {
 
 /** What a reader needs of a table. */
 export interface Expectation {
-  isHeader(cells: string[]): boolean;
+  isHeader: (cells: string[]) => boolean;
   /** Follows "expected a header with". */
   description: string;
 }

@@ -23,7 +23,7 @@ test("the README's demo links English and Chinese", async () => {
 
 test("info, lookup and path look inside a KB", async () => {
   expect(await results(["info"])).toMatchObject([
-    { format: 1, language: "en", encoder: null, counts: { entities: 36 } },
+    { format: 2, language: "en", encoder: null, counts: { entities: 36 } },
   ]);
   expect(await results(["lookup", "JORDAN"])).toMatchObject([
     { id: "Jordan", count: 40 },

@@ -79,11 +79,26 @@ test("what is left out is counted, with examples", async () => {
   expect([await senses(directory, "Gone"), await senses(directory, "Second")]).toEqual([{}, { a: 0 }]);
 });
 
+test("oversized fields are counted, with their lines", async () => {
+  const huge = "x".repeat(600_000);
+  const entities = [
+    { id: huge, name: "A" },
+    { id: "b", name: "B", description: huge, url: huge, aliases: [huge] },
+  ];
+  const { directory, omissions } = await imported([file("e.jsonl", toLines(entities))]);
+  expect(omissions.map(({ count, examples }) => `${count} ${examples[0].slice(-3)}`)).toEqual([
+    "1 l:1",
+    "1 l:2",
+    "1 l:2",
+    '1 xx"',
+  ]);
+  expect((await contents(directory)).get("b")).toMatchObject({ description: huge.slice(0, 500_000), url: null });
+});
+
 test.each([
   ['{"id":"b"}', "e.jsonl:3: name: expected string, but it is missing"],
   ['{"id":"b","name":"B","links":"a"}', "e.jsonl:3: links: expected array"],
   ['{"id":"b","name":"B","aliases":[{"text":"b","count":-1}]}', "e.jsonl:3: aliases[0]"],
-  [`{"id":"${"b".repeat(2000)}","name":"B"}`, "e.jsonl:3: id: expected 1 to 1900 bytes"],
   ["id,name", "e.jsonl:3: expected one JSON object on each line"],
   [Buffer.from('{"id":"b","name":"Café"}', "latin1"), "e.jsonl:3: not UTF-8"],
 ])("a bad line is named with its cause (%#)", async (line, message) => {
@@ -94,7 +109,7 @@ test.each([
 
 test.each([
   ["", "the file is empty"],
-  ["id,name\n1,a\n", 'expected JSON Lines (one entity a line) or MediaWiki XML, found "id,name'],
+  ["Dear all,\nhello", 'e.jsonl:1: expected a header with the columns "id" and "name"'],
   [Buffer.from(`\ufeff${LINES}`, "utf16le"), "not UTF-8"],
   [gzipSync(LINES).subarray(0, 60), "the file is cut short"],
 ])("a file of another kind is named with its cause (%#)", async (content, message) => {

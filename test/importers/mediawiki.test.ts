@@ -98,6 +98,18 @@ test("namespaces come from the dump, and the newest revision counts", async () =
   expect(Object.fromEntries(descriptions)).toEqual({ "Alien:_Isolation": "A game.", Edited: "New.", Blanked: "" });
 });
 
+test.each([
+  ["{{Short description|x}}{{Infobox football biography|module={{Infobox company}}}}", ["/person/football_biography"]],
+  ["{{Infobox Chinese|c=x}}{{infobox_country\n|a=b}}", ["/location/country"]],
+  ["{{Infobox football club}}", ["/organization/football_club"]],
+  ["{{Automatic taxobox}}", ["/species"]],
+  ["{{电影信息框}}", ["/work/电影"]],
+  ["{{Infobox knot}}", ["/other/knot"]],
+  ["Text.\n== Songs ==\n{{Infobox song}}", []],
+])("the types of %j", async (wikitext, types) => {
+  expect((await contents((await wiki([page("A", wikitext)])).directory)).get("A")?.types).toEqual(types);
+});
+
 test("the parts of a dump link to each other", async () => {
   const parts = [file("1.xml", dump([page("A", "[[B]]")])), file("2.xml.gz", gzipSync(dump([page("B", "[[A]]")])))];
   expect((await imported(parts)).manifest.counts).toMatchObject({ entities: 2, links: 2 });

@@ -56,7 +56,7 @@ test("a reader stays on its version through an import, which is removed once nob
 test("a KB of a newer format is neither read nor replaced", async () => {
   const kb = await kbOf(OLD);
   writeFileSync(join(kb, "manifest.json"), JSON.stringify({ ...readManifest(kb), format: 99 }));
-  await expect(Linker.open(kb)).rejects.toThrow(/KB format 99, and this sixhop reads up to 1/);
+  await expect(Linker.open(kb)).rejects.toThrow(/KB format 99, and this sixhop reads up to 2/);
   await expect(reimport(kb, toLines(NEW))).rejects.toThrow(KbError);
 });
 

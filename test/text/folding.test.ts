@@ -85,5 +85,11 @@ test("only a closing qualifier is taken off a name", () => {
 
 test("a language is guessed from the script of names", () => {
   const samples = [["Paris", "李"], ["苹果公司", "iPhone"], ["東京タワー", "大阪"], ["서울"], ["Москва"]];
-  expect(samples.map(guessLanguage)).toEqual(["en", "zh", "ja", "ko", "und"]);
+  expect(samples.map((names) => guessLanguage(names.map((name) => [name, ""])))).toEqual([
+    "en",
+    "zh",
+    "ja",
+    "ko",
+    "und",
+  ]);
 });

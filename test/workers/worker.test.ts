@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
 import { Redis } from "ioredis";
-import { importFiles } from "../../importers/index.ts";
+import { importFiles, update } from "../../importers/index.ts";
 import { pack } from "../../src/index.ts";
 import { push } from "../../src/neo4j.ts";
 import { exampleLines, file, fromLines, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
@@ -99,6 +99,16 @@ test.each(["directory", "pack", "Neo4j URL"])("a worker on a %s takes up a new v
   expect(await entity()).toBe("first");
   await publish("second");
   expect(await entity()).toBe("second");
+});
+
+test("a worker moves to an update by itself, and lets the old version go", async () => {
+  const { start, run } = await ownQueue();
+  const kb = await kbOf(ENTITIES);
+  await update([{ id: "Troy", forbid: ["Troy"] }], kb);
+  await start(["worker", "--kb", kb]).says("ready");
+  await update([{ id: "new", name: "Troy" }], kb);
+  await until(() => readdirSync(join(kb, "bases")).length === 2);
+  expect((await run(["submit", TROY, "--wait"])).stdout).toContain('"entity":"new"');
 });
 
 test("a run stays on its version while the KB moves on", async () => {

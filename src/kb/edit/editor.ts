@@ -49,10 +49,14 @@ export class Editor {
     }
   }
 
+  #leaveOut(reason: string, edit: PlacedEdit): undefined {
+    this.#omissions.add(reason, describe(edit));
+  }
+
   #delete(edit: PlacedEdit): undefined {
     const { tables } = this.#kb;
     const number = tables.numberOf(edit.id);
-    if (number === undefined) return void this.#omissions.add("deletions of ids that the KB lacks", describe(edit));
+    if (number === undefined) return this.#leaveOut("deletions of ids that the KB lacks", edit);
     for (const target of tables.neighbours("forward", number)) this.#link(number, target, false);
     for (const source of tables.neighbours("backward", number)) this.#link(source, number, false);
     this.#store(number, tables.row(number), undefined, new Map());
@@ -64,7 +68,7 @@ export class Editor {
     const known = tables.numberOf(edit.id);
     if (known === undefined && !edit.name) {
       // When an update is made again after an import, nobody is there to correct it.
-      if (!edit.place) return void this.#omissions.add("edits of ids that the KB lacks", edit.id);
+      if (!edit.place) return this.#leaveOut("edits of ids that the KB lacks", edit);
       throw new InputError(
         `the KB has no id ${JSON.stringify(edit.id)}; to add an entity, give its "name" too`,
         edit.place,

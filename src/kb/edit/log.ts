@@ -37,7 +37,8 @@ export function readLog(directory: string, manifest: Manifest): Update[] {
   }
 }
 
-export const withoutPlaces = (edits: PlacedEdit[]): PlacedEdit[] => edits.map(({ place: _, ...edit }) => edit);
+export const withoutPlaces = (edits: PlacedEdit[]): PlacedEdit[] =>
+  edits.map((edit) => ({ ...edit, place: undefined }));
 
 /** Writes into a folder an earlier log, if there is one, and some more updates. */
 export function writeLog(folder: string, earlier: string | undefined, updates: Update[]): void {

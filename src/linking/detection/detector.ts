@@ -80,6 +80,10 @@ export class MentionDetector {
       text.startsWith("the ") &&
       !spellings.some((spelling) => spelling.text.startsWith("The ")) &&
       this.#kb.spellings(key.slice(4)).length > 0;
-    return { verdict: spellings.length === 0 || hasLooseArticle ? "no" : judge({ text, key, spellings }), spellings };
+    return {
+      verdict:
+        spellings.length === 0 || hasLooseArticle ? "no" : judge({ text, key, spellings }, this.#kb.manifest.language),
+      spellings,
+    };
   }
 }

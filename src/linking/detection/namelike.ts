@@ -1,6 +1,7 @@
 import type { Spelling } from "../../kb/knowledge-base.ts";
 import { isBasicWord, isCalendarWord, isEverydayWord } from "../../text/english.ts";
 import { HAN } from "../../text/han.ts";
+import { isChinese } from "../../text/language.ts";
 import { trimToWords } from "../../text/words.ts";
 
 /** The least share of a text's appearances that must be links. */
@@ -51,14 +52,17 @@ function isProperName({ key, spellings }: Sighting, exact: Spelling[]): boolean 
 }
 
 /** Judges a sighting by the KB's counts where it has them, and else by how rare its words are and how they are written. */
-export function judge(sighting: Sighting): Verdict {
+export function judge(sighting: Sighting, language: string): Verdict {
   const { text, key, spellings } = sighting;
   const words = key.split(" ");
   if (words.every((word) => NUMBER.test(word) || isCalendarWord(word)) || crossesBreak(sighting)) return "no";
   const exact = spellings.filter((spelling) => spelling.text === text || trimToWords(spelling.text) === text);
   const exactProbability = linkProbability(exact);
   if ((exactProbability ?? linkProbability(spellings) ?? 1) < MIN_LINK_PROBABILITY) return "no";
-  if (HAN.test(key) || !words.every(isOrdinary)) return "yes";
+  // With no list of a language's everyday words, any word in lower case may be one.
+  const mayBeOrdinary =
+    language !== "en" && !isChinese(language) && text === text.toLowerCase() && text !== text.toUpperCase();
+  if (HAN.test(key) || !(mayBeOrdinary || words.every(isOrdinary))) return "yes";
 
   if (exactProbability !== undefined && linksOf(exact) >= MIN_EVERYDAY_LINKS) return "yes";
   // An alias that somebody wrote in lower case, and that is no stray anchor, is meant to be found so.
