@@ -57,6 +57,7 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
       const isRead = await output.write(written);
       if (!isRead && !recorder) break;
     }
+    if (csv && count === 0) await output.write(csv.CSV_HEADER);
     await output.close();
   } finally {
     for (const omission of (await recorder?.close()) ?? []) {

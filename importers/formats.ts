@@ -23,5 +23,8 @@ export function recognise(head: string, file: string): Format {
     throw new InputError("expected text, found a workbook or a zip file; save each sheet as CSV UTF-8", { file });
   if (/^.{0,3}\0?[{[<]\0/s.test(head))
     throw new InputError(`${NOT_UTF8}, plain or compressed with gzip or bzip2`, { file });
-  return FORMATS.find((format) => IMPORTERS[format].recognises(head))!;
+  const format = FORMATS.find((name) => IMPORTERS[name].recognises(head))!;
+  if (format !== "csv" || !/json|xml/.test(extensionOf(file) ?? "")) return format;
+  const found = JSON.stringify(Buffer.from(head, "latin1").toString().slice(0, 30));
+  throw new InputError(`expected JSON objects or MediaWiki XML, found ${found}`, { file, line: 1 });
 }

@@ -42,6 +42,7 @@ const RENDERINGS: [names: string, rendering: Rendering][] = [
   ["frac|fraction|sfrac", ({ positional }) => [...positional.slice(0, -2), positional.slice(-2).join("/")].join(" ")],
   ["birth date|death date|start date|end date|birth date and age|death date and age|start date and age|dts", date],
   ["as of", (args) => `${args.named.has("lc") ? "as" : "As"} of ${date(args)}`],
+  ["oldstyledate|oldstyledatedy", ({ positional }) => positional.slice(0, 2).join(" ")],
   ["circa|c.", ({ positional }) => `c. ${positional[0] ?? ""}`],
   [
     "bd",

@@ -38,7 +38,7 @@ class Splitter {
       else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
       else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --this.depth === 1) {
         const bytes = Buffer.concat([...this.#held.splice(0), chunk.subarray(start, at + 1)]);
-        elements.push({ bytes, place: { file: this.#file, line: this.#firstLine } });
+        elements.push({ bytes, place: { file: this.#file, line: this.#firstLine }, isElement: true });
         this.#heldBytes = 0;
       }
     }

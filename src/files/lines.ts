@@ -14,6 +14,8 @@ export interface Line {
   place: Place;
   /** Set on a last line with no line break. */
   isUnfinished?: boolean;
+  /** Set on an object of a JSON array, which may have many lines. */
+  isElement?: boolean;
 }
 
 /** Splits a stream into lines, and yields those of each chunk together. */
@@ -54,7 +56,7 @@ export function decodeText(bytes: Buffer, place: Place): string {
 }
 
 /** The JSON value on a line, or undefined for a blank line. */
-export function parseJsonLine({ bytes, place }: Line): unknown {
+export function parseJsonLine({ bytes, place, isElement }: Line): unknown {
   if (!bytes) throw new InputError(`the line is over the limit of ${MAX_LINE_BYTES >> 20} MB`, place);
   const text = decodeText(bytes, place).trim();
   if (text === "") return undefined;
@@ -62,10 +64,6 @@ export function parseJsonLine({ bytes, place }: Line): unknown {
     return parseJson(text);
   } catch (error) {
     const cause = /\}\r(?!\n)/.test(text) ? "its lines end in CR alone; save it with LF or CRLF" : messageOf(error);
-    // Only an element of an array has line breaks within it.
-    throw new InputError(
-      `${text.includes("\n") ? "malformed JSON" : "expected one JSON object on each line"} (${cause})`,
-      place,
-    );
+    throw new InputError(`${isElement ? "malformed JSON" : "expected one JSON object on each line"} (${cause})`, place);
   }
 }

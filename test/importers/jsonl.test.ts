@@ -109,7 +109,7 @@ test.each([
 
 test.each([
   ["", "the file is empty"],
-  ["Dear all,\nhello", 'e.jsonl:1: expected a header with the columns "id" and "name"'],
+  ["Dear all,\nhello", 'e.jsonl:1: expected JSON objects or MediaWiki XML, found "Dear'],
   [Buffer.from(`\ufeff${LINES}`, "utf16le"), "not UTF-8"],
   [gzipSync(LINES).subarray(0, 60), "the file is cut short"],
 ])("a file of another kind is named with its cause (%#)", async (content, message) => {
