@@ -1,5 +1,5 @@
 import type { Entity } from "../src/kb/records.ts";
-import { distinct, seededRandom } from "./random.ts";
+import { distinct, seededRandom } from "../models/random.ts";
 
 export interface KbSize {
   entities: number;

@@ -4,7 +4,7 @@ import { CandidateFinder } from "../src/linking/candidates.ts";
 import { generatedId, popularRank } from "./generated-kb.ts";
 import { graphologySearches } from "./graphs.ts";
 import { perPairSearch } from "./per-pair-search.ts";
-import { distinct, seededRandom } from "./random.ts";
+import { distinct, seededRandom } from "../models/random.ts";
 import { check, figure, startTable, timed } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -7,14 +7,16 @@ import type { Document } from "../src/documents/document.ts";
 import { readDocuments } from "../src/documents/read.ts";
 import { buildKb } from "../src/kb/build/build.ts";
 import { stageAll } from "../src/kb/build/source.ts";
+import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
 import { findManifest } from "../src/kb/manifest.ts";
-import type { KbRecord } from "../src/kb/records.ts";
+import type { Entity, KbRecord } from "../src/kb/records.ts";
 import { generateEntities, SIZES } from "./generated-kb.ts";
+import { strippedEntities } from "./shipped/derived-kbs.ts";
 
 const SEED = 1;
 
-function* generatedRecords(name: string): Iterable<KbRecord> {
-  for (const entity of generateEntities(SIZES[name], SEED)) yield { kind: "entity", entity };
+function* recordsOf(entities: Iterable<Entity>): Iterable<KbRecord> {
+  for (const entity of entities) yield { kind: "entity", entity };
 }
 
 /** The data folder, and the KBs made from it. Those are kept, so that a stopped run goes on where it was. */
@@ -42,9 +44,20 @@ export class Workspace {
     const directory = join(this.folder, name);
     if (findManifest(directory)) return directory;
     console.error(`building the KB ${name}`);
-    if (Object.hasOwn(SIZES, name))
-      await buildKb({ stage: stageAll([generatedRecords(name)]) }, directory, { encoder: "none" });
-    else await importFiles(this.sources(name), directory);
+    if (Object.hasOwn(SIZES, name)) return this.kbOf(name, generateEntities(SIZES[name], SEED));
+    if (name === "stripped")
+      return KnowledgeBase.using(await this.kb("open"), (open) => this.kbOf(name, strippedEntities(open), "en"));
+    await importFiles(this.sources(name), directory);
+    return directory;
+  }
+
+  /** Builds a KB anew. With a language, it has that language's encoder, and else none. */
+  async kbOf(name: string, entities: Iterable<Entity>, language?: string): Promise<string> {
+    const directory = join(this.folder, name);
+    await buildKb({ stage: stageAll([recordsOf(entities)]) }, directory, {
+      language,
+      encoder: language ? undefined : "none",
+    });
     return directory;
   }
 

@@ -5,14 +5,12 @@ import { Evaluation, type LinkError, type Scores } from "../src/evaluation/evalu
 import { MAX_CANDIDATES } from "../src/linking/candidates.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
-import { counted, printJson, wantsJson } from "./output.ts";
+import { counted, percent, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
 
 export interface EvalFlags extends LinkingFlags {
   errors: number;
 }
-
-const percent = (ratio: number | null): string => (ratio === null ? "-" : `${(ratio * 100).toFixed(1)}%`);
 
 function describeScores(scores: Scores): string {
   return table([
@@ -22,6 +20,7 @@ function describeScores(scores: Scores): string {
     ["accuracy on all mentions", percent(scores.accuracyAll)],
     ["NIL precision, recall", [scores.nilPrecision, scores.nilRecall].map(percent).join(", ")],
     ["candidate recall", percent(scores.candidateRecall)],
+    ["calibration error", percent(scores.calibrationError)],
     ["end-to-end precision, recall, F1", [scores.precision, scores.recall, scores.f1].map(percent).join(", ")],
   ]);
 }
@@ -42,7 +41,7 @@ function describeErrors(errors: LinkError[], limit: number): string {
 }
 
 export async function evalCommand(paths: string[], flags: EvalFlags): Promise<void> {
-  const { profile, detect = false } = flags;
+  const { profile, minScore, detect = false } = flags;
   const prepare = (document: Document): Document => {
     if (!document.mentions)
       throw new InputError('expected "mentions" with gold labels; a document without any has "mentions": []');
@@ -53,7 +52,7 @@ export async function evalCommand(paths: string[], flags: EvalFlags): Promise<vo
   for await (const result of linkInput(
     { kb: await kbDirectory(flags), threads: flags.threads },
     { files: listFiles(paths), prepare },
-    { profile, topK: MAX_CANDIDATES },
+    { profile, minScore, topK: MAX_CANDIDATES },
   )) {
     if ("failure" in result) failed++;
     else evaluation.add(result.document, result.linked, detect);

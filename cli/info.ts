@@ -3,11 +3,12 @@ import { kbDirectory } from "./kb-directory.ts";
 import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
 
-export function describeKb({ format, version, language, encoder, counts, updates }: Manifest): string {
+export function describeKb({ format, version, language, encoder, counts, updates, parts }: Manifest): string {
   return table([
     ["version", `${version} (format ${format})`],
     ["language", language],
     ["encoder", encoder ?? "none (TF-IDF)"],
+    ["weights", parts?.weights ? "trained" : "the package's"],
     ...Object.entries({ ...counts, ...(updates && { updates }) }).map(([name, number]) => [name, counted(number)]),
   ]);
 }

@@ -3,12 +3,15 @@ import { stringifyJson } from "../src/files/json.ts";
 import { oneLine } from "./output.ts";
 import { shortened, table } from "./table.ts";
 
+/** JSON has them all. */
+const SHOWN_SIGNALS = ["prior", "importance", "context", "denseNear"];
+
 /** A name is shown where its id does not say it already. */
 const extraName = (entity: string, name: string): string => (entity.replaceAll("_", " ") === name ? "" : name);
 
 function describeSignals({ signals = {} }: RankedCandidate): string {
-  return Object.entries(signals)
-    .map(([name, value]) => `${name} ${value.toFixed(2)}`)
+  return SHOWN_SIGNALS.filter((name) => name in signals)
+    .map((name) => `${name} ${signals[name].toFixed(2)}`)
     .join("  ");
 }
 
@@ -39,10 +42,11 @@ function candidateCells(candidate: RankedCandidate): string[] {
 }
 
 function mentionRows({ start, end, text, entity, name, score, ranking, support = [] }: LinkedMention): string[][] {
-  const [winner, ...runnersUp] = ranking ?? (entity === null ? [] : [{ entity, name: name!, score }]);
+  const listed = ranking ?? (entity === null ? [] : [{ entity, name: name!, score }]);
+  const [winner, ...runnersUp] = entity === null ? [undefined, ...listed] : listed;
   return [
     [`${start}-${end}`, shortened(text, 40), ...(winner ? candidateCells(winner) : ["NIL"])],
-    ...runnersUp.map((other) => ["", "  or", ...candidateCells(other)]),
+    ...runnersUp.map((other) => ["", "  or", ...candidateCells(other!)]),
     ...support.flatMap(supportRows),
   ];
 }

@@ -13,6 +13,7 @@ import { Progress } from "./progress.ts";
 export interface LinkingFlags extends KbFlags {
   profile: Profile;
   detect?: boolean;
+  minScore?: number;
   threads?: number;
 }
 
@@ -39,7 +40,11 @@ export async function* linkInput(
     : files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
   const progress = new Progress();
   const onDownload = (model: string, fraction: number): void => progress.update(`downloading ${model}`, fraction);
-  const linker = await Linker.open(kb, { threads, onDownload });
+  const linker = await Linker.open(kb, {
+    threads,
+    onDownload,
+    onProgress: ({ stage, fraction }) => progress.update(stage, fraction),
+  });
   let [bytesRead, documentsRead, documentsDone] = [0, 0, 0];
 
   async function* entries(): AsyncIterable<Entry> {

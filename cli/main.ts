@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { codeOf, messageOf } from "../src/errors.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
@@ -25,7 +25,23 @@ function command(
     .action(async (...args) => (await load())(...(args as never[])));
 }
 
-const { buildsKb, count, entityTables, force, json, profile, readsKb, results, server, threads, timeLimit } = options;
+const {
+  buildsKb,
+  changesKb,
+  tables,
+  count,
+  entityTables,
+  force,
+  json,
+  profile,
+  readsKb,
+  results,
+  server,
+  threads,
+  timeLimit,
+} = options;
+
+const repeated = (value: string, values?: string[]): string[] => [...(values ?? []), value];
 
 command(
   "import <files...>",
@@ -50,12 +66,10 @@ command(
   "update <files...>",
   "add, change and delete entities, aliases and links",
   async () => (await import("./update.ts")).updateCommand,
+  changesKb,
   entityTables,
-  force,
   json,
-)
-  .requiredOption("--kb <kb>", "the KB to change: a directory or a Neo4j URL")
-  .option("--neo4j <url>", "send the change also to where the directory was pushed");
+);
 
 command(
   "link [files...]",
@@ -70,7 +84,7 @@ command(
 )
   .option("--csv", "write CSV, one row for each mention (default: where -o names a .csv file)")
   .option("--run <name>", "the run to record under (default: default)")
-  .option("--text <text>", "link this text; may be repeated", (text, texts?: string[]) => [...(texts ?? []), text]);
+  .option("--text <text>", "link this text; may be repeated", repeated);
 
 command(
   "eval <files...>",
@@ -81,6 +95,35 @@ command(
   threads,
   json,
 ).option("--errors <n>", "how many errors to list on a terminal; JSON has them all", count, 20);
+
+command(
+  "train [files...]",
+  "learn a KB's weights from labelled documents or, with none, from its wiki's own links",
+  async () => (await import("./train.ts")).trainCommand,
+  changesKb,
+  tables,
+  json,
+)
+  .option(
+    "--dev <file>",
+    "labelled documents to check on (default: a seventh of the others); may be repeated",
+    repeated,
+  )
+  .option("--unlabelled <file>", "learn from the unambiguous names in your own documents; may be repeated", repeated)
+  .addOption(
+    new Option("--profile <name>", "fast leaves the encoder out").choices(["balanced", "fast"]).default("balanced"),
+  )
+  .option("--seed <n>", "the same seed gives the same weights (default: 1)", count)
+  .option("--reset", "go back to the package's weights");
+
+command(
+  "embed",
+  "compute every entity's vector ahead of linking",
+  async () => (await import("./embed.ts")).embedCommand,
+  readsKb,
+  threads,
+  json,
+);
 
 command(
   "info",

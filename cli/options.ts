@@ -8,6 +8,11 @@ export function count(text: string): number {
   return Number(text);
 }
 
+function share(text: string): number {
+  if (!/^(0?\.\d+|0|1(\.0*)?)$/.test(text)) throw new InvalidArgumentError("Expected a number from 0 to 1.");
+  return Number(text);
+}
+
 type Options = (command: Command) => Command;
 
 export const json: Options = (command) => command.option("--json", "write JSON, also on a terminal");
@@ -36,7 +41,7 @@ function column(text: string, earlier?: Record<string, string>): Record<string, 
   return { ...earlier, [field]: header };
 }
 
-const tables: Options = (command) =>
+export const tables: Options = (command) =>
   command
     .option(
       "--column <field=header>",
@@ -44,6 +49,11 @@ const tables: Options = (command) =>
       column,
     )
     .option("--encoding <name>", "of CSV and TSV files, such as windows-1252 or gb18030 (default: utf-8)");
+
+export const changesKb: Options = (command) =>
+  force(command)
+    .requiredOption("--kb <kb>", "the KB to change: a directory or a Neo4j URL")
+    .option("--neo4j <url>", "send the change also to where the directory was pushed");
 
 export const entityTables: Options = (command) =>
   tables(command).option("--list-separator <text>", "what divides the values in one cell (default: | or ;)");
@@ -62,7 +72,8 @@ export const timeLimit: Options = (command) =>
 export const profile: Options = (command) =>
   command
     .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))
-    .option("--detect", "find the mentions even where a document gives them");
+    .option("--detect", "find the mentions even where a document gives them")
+    .option("--min-score <p>", "make NIL of every link that scores less, from 0 to 1", share);
 
 export const results: Options = (command) =>
   tables(command)

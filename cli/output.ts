@@ -32,6 +32,8 @@ export function warn(message: string): void {
 
 export const counted = (number: number): string => number.toLocaleString("en-US");
 
+export const percent = (ratio: number | null): string => (ratio === null ? "-" : `${(ratio * 100).toFixed(1)}%`);
+
 export function describeOmission({ reason, count, examples }: Omission): string {
   return oneLine(`${reason}: ${counted(count)}, such as ${examples.join("; ")}`);
 }

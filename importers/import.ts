@@ -9,7 +9,6 @@ import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb } from "../src/kb/build/build.ts";
 import type { ImportReport } from "../src/kb/build/report.ts";
 import type { RecordSource } from "../src/kb/build/source.ts";
-import type { Update } from "../src/kb/edit/log.ts";
 import { nameOf } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
@@ -87,10 +86,10 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
     settings,
   );
 
-  async function build(directory: string, replays?: Update[]): Promise<ImportResult> {
+  async function build(directory: string, kept?: Partial<RecordSource>): Promise<ImportResult> {
     let isResumed: true | undefined;
     const source: RecordSource = {
-      replays,
+      ...kept,
       resumeKey: states.every(Boolean) ? key : undefined,
       async stage(folder) {
         const reading = new Reading(folder, {

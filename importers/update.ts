@@ -2,24 +2,16 @@ import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { tableOptionsSchema } from "../src/files/columns.ts";
 import { validate } from "../src/files/schema.ts";
-import { type Omission, Omissions, type OnProgress } from "../src/kb/build/report.ts";
-import { Draft } from "../src/kb/draft.ts";
+import { type Omission, Omissions } from "../src/kb/build/report.ts";
 import { applyUpdates, updateOf } from "../src/kb/edit/apply.ts";
 import type { Edit, PlacedEdit } from "../src/kb/edit/edit.ts";
-import { type KbCounts, type Manifest, readManifest } from "../src/kb/manifest.ts";
-import { addressFor } from "../src/neo4j/address.ts";
+import type { KbCounts, Manifest } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
-import { kindOf, locateKb } from "../src/sources/source.ts";
+import { type ChangeOptions, changeKb } from "../src/sources/change.ts";
 import type { FieldOptions } from "./importer.ts";
 import { checkEdit, MAX_EDITS, readEdits } from "./own/edits.ts";
 
-export interface UpdateOptions extends FieldOptions {
-  /** Where a KB directory was pushed to. It gets the change too, or else neither does. */
-  neo4j?: string;
-  /** Overwrite edits and updates in Neo4j that this KB lacks, where they are in the way. */
-  force?: boolean;
-  onProgress?: OnProgress;
-}
+export interface UpdateOptions extends FieldOptions, ChangeOptions {}
 
 export interface UpdateReport {
   manifest: Manifest;
@@ -48,43 +40,16 @@ async function updateKb(
   options: UpdateOptions,
   omissions: Omissions,
 ): Promise<UpdateReport> {
-  const { neo4j, onProgress } = options;
-  const kind = kindOf(kb);
   if (edits.length === 0) throw new InputError("there are no edits to make");
-  if (kind === "pack") throw new InputError("a pack never changes; update the KB that it was made from, and pack that");
-  if (kind === "neo4j" && neo4j) throw new InputError("the KB is a Neo4j URL already; name no other server");
-  const directory = await locateKb(kb, { onProgress, onWarning: () => {} });
-  const isShared = kind === "neo4j" || neo4j !== undefined;
-  if (readManifest(directory).origin?.mapping && isShared)
-    throw new InputError(
-      "sixhop never writes to a mapped graph; change it with Cypher, or pull it into a directory and update that",
-    );
-
-  return Draft.using(directory, async (draft) => {
-    const previous = draft.current!;
-    const applied = await applyUpdates(draft, previous, [updateOf(previous.version, edits)], { omissions, onProgress });
-    let { manifest } = applied;
-    let pushed: PushReport | undefined;
-    if (isShared) {
-      const { pushUpdate } = await import("../src/neo4j/push-update.ts");
-      const change = { directory, previous, manifest, touched: applied.touched! };
-      pushed = await pushUpdate(addressFor(kb, neo4j, previous), change, options);
-      if (kind === "neo4j")
-        manifest = {
-          ...manifest,
-          origin: { ...manifest.origin, revision: pushed.revision, updates: manifest.updates },
-        };
-    }
-    draft.commit(manifest);
-    return {
-      manifest,
-      edits: edits.length,
-      before: previous.counts,
-      isCompacted: applied.isCompacted!,
-      omissions: omissions.list(),
-      pushed,
-    };
-  });
+  const {
+    manifest,
+    previous,
+    isCompacted = false,
+    pushed,
+  } = await changeKb(kb, options, (draft, current) =>
+    applyUpdates(draft, current, [updateOf(current.version, edits)], { omissions, onProgress: options.onProgress }),
+  );
+  return { manifest, edits: edits.length, before: previous.counts, isCompacted, omissions: omissions.list(), pushed };
 }
 
 /**

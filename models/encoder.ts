@@ -8,7 +8,7 @@ import { locateModel, type ModelFiles, type OnDownload, POOLING_FILE, readModelJ
 import { Safetensors } from "./safetensors.ts";
 import { Session } from "./session.ts";
 import { type Tokens, WordTokenizer } from "./tokenizer.ts";
-import { meanOf, normalised } from "./vectors.ts";
+import { meanOf, normalised, rowsOf } from "./vectors.ts";
 
 /** Raise this when the same model and text would give another vector. Cached graphs and vectors are keyed by it. */
 const CONTRACT = 1;
@@ -33,7 +33,7 @@ export class Encoder {
   readonly #graphPath: string;
   readonly #maxTokens: number;
   /** Present in models that were trained for similarity. */
-  readonly #pooling: { pooling_mode_cls_token?: boolean } | undefined;
+  readonly #pooling: { pooling_mode_cls_token?: boolean; pooling_mode_max_tokens?: boolean } | undefined;
   #running: Promise<[WordTokenizer, Session]> | undefined;
   #centre: Promise<Float32Array> | undefined;
 
@@ -75,7 +75,20 @@ export class Encoder {
 
   /** One vector of length 1 for the first `maxTokens` tokens of a text, pooled as the model was trained. */
   async embed(text: string, maxTokens?: number): Promise<Float32Array> {
-    const pooled = await this.#pool(text, maxTokens);
+    return this.#comparable(await this.#pool(text, maxTokens));
+  }
+
+  /** The same for some of the `count` tokens of one pass. */
+  meanOfTokens(vectors: Float32Array, count: number, first: number, end: number): Promise<Float32Array> {
+    return this.#comparable(meanOf(rowsOf(vectors, count).slice(first, end)));
+  }
+
+  /** The same on any runtime. */
+  get graphKey(): string {
+    return this.key.split("-")[0];
+  }
+
+  async #comparable(pooled: Float32Array): Promise<Float32Array> {
     if (this.#pooling) return normalised(pooled);
     const centre = await (this.#centre ??= this.#loadCentre());
     return normalised(pooled.map((value, i) => value - centre[i]));
@@ -89,9 +102,11 @@ export class Encoder {
 
   async #pool(text: string, maxTokens?: number): Promise<Float32Array> {
     const { ids, last } = await this.tokenVectors(text, maxTokens);
-    const width = last.length / ids.length;
-    if (this.#pooling?.pooling_mode_cls_token) return last.slice(0, width);
-    return meanOf(ids.map((_, token) => last.subarray(token * width, (token + 1) * width)));
+    const rows = rowsOf(last, ids.length);
+    if (this.#pooling?.pooling_mode_cls_token) return rows[0].slice();
+    return this.#pooling?.pooling_mode_max_tokens
+      ? rows[0].map((_, i) => Math.max(...rows.map((row) => row[i])))
+      : meanOf(rows);
   }
 
   async #loadCentre(): Promise<Float32Array> {

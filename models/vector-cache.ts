@@ -28,13 +28,15 @@ export class VectorCache {
     return normalised(new Float32Array(new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length)));
   }
 
-  /** Writes the new vectors, in one transaction. */
-  save(): void {
-    if (this.#unsaved.size === 0) return;
+  /** Writes the new vectors, in one transaction, and gives their number. */
+  save(): number {
+    const count = this.#unsaved.size;
+    if (count === 0) return 0;
     this.#store.transactionSync(() => {
       for (const [key, bytes] of this.#unsaved) this.#store.putSync(Buffer.from(key, "hex"), bytes);
     });
     this.#unsaved.clear();
+    return count;
   }
 
   async close(): Promise<void> {

@@ -16,3 +16,8 @@ export function meanOf(vectors: Float32Array[]): Float32Array {
   for (const vector of vectors) for (let i = 0; i < mean.length; i++) mean[i] += vector[i] / vectors.length;
   return mean;
 }
+
+export function rowsOf(matrix: Float32Array, count: number): Float32Array[] {
+  const width = matrix.length / count;
+  return Array.from({ length: count }, (_, row) => matrix.subarray(row * width, (row + 1) * width));
+}

@@ -11,6 +11,7 @@ import { Pipeline } from "./linking/pipeline.ts";
 import { mapInOrder } from "./pool/in-order.ts";
 import { Pool, workOf } from "./pool/pool.ts";
 import { locateKb, type SourceOptions } from "./sources/source.ts";
+import { inCurrentFormat } from "./sources/upgraded.ts";
 import { checkThreads } from "./threads/crew.ts";
 
 export interface LinkerOptions extends SourceOptions {
@@ -43,7 +44,10 @@ export class Linker {
   /** Opens the current version of a KB, and stays on it. `kb` is a directory, a Neo4j URL, or a pack's path or URL. */
   static async open(kb: string, options: LinkerOptions = {}): Promise<Linker> {
     checkThreads(options.threads ?? 1);
-    return Linker.over(KnowledgeBase.open(await locateKb(kb, options)), options);
+    return Linker.over(
+      KnowledgeBase.open(await inCurrentFormat(await locateKb(kb, options), options.onProgress)),
+      options,
+    );
   }
 
   /** @internal For a version that is open already, and may no longer be the current one. */

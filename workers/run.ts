@@ -4,7 +4,7 @@ import type { LinkOptions } from "../src/linking/options.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
 
 /** Of all that sixhop writes to Redis. */
-export const QUEUE_FORMAT = 1;
+export const QUEUE_FORMAT = 2;
 
 /** In seconds. A timer takes no more than 24 days. */
 export const timeLimitSchema = z.number().positive().max(1e6);

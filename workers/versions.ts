@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
 import { readManifest } from "../src/kb/manifest.ts";
 import { kindOf, locateKb } from "../src/sources/source.ts";
+import { inCurrentFormat } from "../src/sources/upgraded.ts";
 import { Supervisor } from "./supervisor.ts";
 
 /** The versions of its KB that a worker has open: the newest, and older ones that unfinished runs name. */
@@ -27,7 +28,7 @@ export class Versions {
     const directory = await locateKb(this.#source, { refresh, onWarning: (message) => this.#log.warn(message) });
     let { version } = readManifest(directory);
     if (!this.#open.has(version)) {
-      const kb = KnowledgeBase.open(directory);
+      const kb = KnowledgeBase.open(await inCurrentFormat(directory));
       version = kb.manifest.version;
       this.#open.set(version, new Supervisor(kb, this.#threads, this.#log));
       this.#log.info({ version }, "opened a KB version");

@@ -3,6 +3,7 @@ import type { Document, LinkedDocument, LinkedMention } from "../documents/docum
 import type { Span } from "../text/offsets.ts";
 
 const CONTEXT_LENGTH = 40;
+const BINS = 10;
 
 export type ErrorKind = "wrong entity" | "gold is no candidate" | "should be NIL" | "not found" | "not in gold";
 
@@ -29,6 +30,8 @@ export interface Scores {
   nilPrecision: number | null;
   nilRecall: number | null;
   candidateRecall: number | null;
+  /** How far the scores are from how often they are right, on average over ten ranges of score. */
+  calibrationError: number | null;
   /** End to end: a link is right if a gold link has the same span and entity. */
   precision: number | null;
   recall: number | null;
@@ -47,6 +50,9 @@ function kindOf(gold: string | null, predicted: LinkedMention | undefined, isCan
 /** Compares linked documents with their gold labels. The links need a `ranking` of all their candidates. */
 export class Evaluation {
   readonly errors: LinkError[] = [];
+  /** For each range of score: the sum of the scores, less the right answers. */
+  readonly #overconfidence = new Float64Array(BINS);
+  #scored = 0;
   readonly #tally = {
     documents: 0,
     goldLinks: 0,
@@ -73,6 +79,11 @@ export class Evaluation {
       const isCandidate = predicted?.ranking?.some((candidate) => candidate.entity === entity) ?? false;
       tally[entity === null ? "goldNils" : "goldLinks"]++;
       tally[answer === null ? "nils" : "links"]++;
+      if (predicted) {
+        this.#overconfidence[Math.min(BINS - 1, Math.floor(predicted.score * BINS))] +=
+          predicted.score - Number(answer === entity);
+        this.#scored++;
+      }
       if (isCandidate) tally.amongCandidates++;
       if (answer === entity) tally[entity === null ? "rightNils" : "rightLinks"]++;
       else faults.push({ start, end, kind: kindOf(entity, predicted, isCandidate), gold: entity, predicted: answer });
@@ -101,6 +112,10 @@ export class Evaluation {
       nilPrecision: ratio(rightNils, nils),
       nilRecall: ratio(rightNils, goldNils),
       candidateRecall: ratio(amongCandidates, goldLinks),
+      calibrationError: ratio(
+        this.#overconfidence.reduce((sum, gap) => sum + Math.abs(gap), 0),
+        this.#scored,
+      ),
       precision: ratio(rightLinks, links),
       recall: ratio(rightLinks, goldLinks),
       f1: ratio(2 * rightLinks, links + goldLinks),

@@ -11,7 +11,8 @@ export const BZIP2_MAGIC = /^BZh[1-9]1AY&SY/;
 // The streams of a file are decoded in groups, side by side. Groups start small, so that the first bytes come soon.
 const FIRST_GROUP_BYTES = 1 << 20;
 const MAX_GROUP_BYTES = 16 << 20;
-const DECODED_AHEAD_BYTES = 96 << 20;
+/** Of up to 64 KB each. They stay apart, as a stream of bytes would join them into one. */
+const DECODED_AHEAD_CHUNKS = 1500;
 const MAX_DECODERS = 6;
 
 export class Bzip2Error extends Error {}
@@ -27,7 +28,7 @@ function decoderCommand(salvages: boolean): string[] {
 class Group {
   readonly input = new PassThrough({ highWaterMark: MAX_GROUP_BYTES });
   readonly start: number;
-  readonly #output = new PassThrough({ writableHighWaterMark: DECODED_AHEAD_BYTES });
+  readonly #output = new PassThrough({ objectMode: true, writableHighWaterMark: DECODED_AHEAD_CHUNKS });
   readonly #decoder: ChildProcessWithoutNullStreams;
   readonly #ending: Promise<[complaint: string, exit: unknown[]]>;
 

@@ -9,16 +9,23 @@ const TOLERANCE = 1e-6;
  * @param weights [n × n], row `from`, column `to`; none negative
  * @param confidence CM, [n]; the ranks have the same sum
  */
-export function importanceRank(weights: Float64Array, confidence: Float64Array): Float64Array {
+export function importanceRank(weights: Float64Array, confidence: Float64Array, tolerance = TOLERANCE): Float64Array {
   const n = confidence.length;
   const total = confidence.reduce((sum, value) => sum + value, 0);
   const outWeights = new Float64Array(n);
-  for (let from = 0; from < n; from++) {
-    for (let to = 0; to < n; to++) outWeights[from] += weights[from * n + to];
+  // Paths alone leave most pairs without an edge.
+  const targets = new Int32Array(n * n);
+  const starts = new Int32Array(n + 1);
+  for (let from = 0, edges = 0; from < n; starts[++from] = edges) {
+    for (let to = 0; to < n; to++) {
+      if (weights[from * n + to] === 0) continue;
+      outWeights[from] += weights[from * n + to];
+      targets[edges++] = to;
+    }
   }
   let rank = confidence.slice();
   let next = new Float64Array(n);
-  for (let change = Infinity; change > TOLERANCE; [rank, next] = [next, rank]) {
+  for (let change = Infinity; change > tolerance; [rank, next] = [next, rank]) {
     next.fill(0);
     let stranded = 0;
     for (let from = 0; from < n; from++) {
@@ -27,7 +34,8 @@ export function importanceRank(weights: Float64Array, confidence: Float64Array):
         continue;
       }
       const share = (DAMPING * rank[from]) / outWeights[from];
-      for (let to = 0, row = from * n; to < n; to++) next[to] += share * weights[row + to];
+      for (let edge = starts[from], row = from * n; edge < starts[from + 1]; edge++)
+        next[targets[edge]] += share * weights[row + targets[edge]];
     }
     const restart = 1 - DAMPING + (DAMPING * stranded) / total;
     change = 0;

@@ -8,6 +8,10 @@ import { growthOf, type Overlay } from "./overlay.ts";
 export const GRAPH_FILES = { forward: "forward.bin", backward: "backward.bin" } as const;
 /** The slots of a `PhraseTable` of all match keys. */
 export const PHRASES_FILE = "phrases.bin";
+/** The slots of a `CountTable` of how many entities have each term. */
+export const TERMS_FILE = "terms.bin";
+/** Pairs of a variant's hash and an entity, by hash and then by prominence; then where each range of hashes starts. */
+export const VARIANTS_FILE = "variants.bin";
 
 const READ_BYTES = 1 << 30;
 
@@ -73,7 +77,7 @@ export function readAdjacency(base: string, overlay: Overlay, direction: Directi
   return { offsets, targets };
 }
 
-export function readPhraseSlots(base: string): Int32Array {
-  const path = join(base, PHRASES_FILE);
+export function readIntegers(base: string, file: string): Int32Array {
+  const path = join(base, file);
   return reading(path, (fill) => fill(new Int32Array(new SharedArrayBuffer(statSync(path).size)), 0));
 }

@@ -5,7 +5,8 @@ import type { LinkGraph } from "../graph/link-graph.ts";
 import { Folding, keyWords } from "../text/fold.ts";
 import { PhraseTable } from "../text/phrase-table.ts";
 import type { Words } from "../text/words.ts";
-import { readAdjacency, readPhraseSlots } from "./arrays.ts";
+import { PHRASES_FILE, readAdjacency, readIntegers, TERMS_FILE, VARIANTS_FILE } from "./arrays.ts";
+import { CountTable } from "./count-table.ts";
 import { lease } from "./leases.ts";
 import { foldersOf, type Manifest, readManifest } from "./manifest.ts";
 import { ORIGIN, type RareFields, type SpellingRow } from "./store.ts";
@@ -23,6 +24,9 @@ export interface KbEntity extends RareFields {
   types: string[];
   /** As given, or else the number of in-links. */
   popularity: number;
+  isPopularityGiven: boolean;
+  /** The sum of its aliases' counts. */
+  anchors: number;
   url: string | null;
 }
 
@@ -47,7 +51,8 @@ export interface SharedKb {
   directory: string;
   manifest: Manifest;
   graph?: LinkGraph;
-  phraseSlots?: Int32Array;
+  /** Flat files, by name. */
+  files?: Record<string, Int32Array>;
 }
 
 const folderNames = (manifest: Manifest): string[] => foldersOf(manifest).map(([, folder]) => folder);
@@ -63,6 +68,7 @@ export class KnowledgeBase {
   readonly #entities = new LRUCache<number, KbEntity>({ max: CACHE_SIZE });
   readonly #ids = new LRUCache<string, number>({ max: CACHE_SIZE });
   #phrases: PhraseTable[] | undefined;
+  #terms: CountTable | undefined;
 
   constructor(shared: SharedKb, release?: () => void) {
     this.manifest = shared.manifest;
@@ -112,7 +118,13 @@ export class KnowledgeBase {
   }
 
   share(): SharedKb {
-    return { ...this.#shared, graph: this.graph, phraseSlots: this.#phraseSlots() };
+    for (const file of [PHRASES_FILE, TERMS_FILE, VARIANTS_FILE]) this.integers(file);
+    return { ...this.#shared, graph: this.graph };
+  }
+
+  /** One of the base's flat files. */
+  integers(file: string): Int32Array {
+    return ((this.#shared.files ??= {})[file] ??= readIntegers(this.tables.base, file));
   }
 
   /** Reports every run of folded words that may be a match key, in no fixed order. */
@@ -121,7 +133,7 @@ export class KnowledgeBase {
       const keys = this.tables.newKeys().map(keyWords);
       const added = PhraseTable.sizedFor(keys.reduce((sum, { starts }) => sum + starts.length, 0));
       for (const key of keys) added.add(key);
-      this.#phrases = [new PhraseTable(this.#phraseSlots()), ...(keys.length > 0 ? [added] : [])];
+      this.#phrases = [new PhraseTable(this.integers(PHRASES_FILE)), ...(keys.length > 0 ? [added] : [])];
     }
     for (const table of this.#phrases) table.scan(words, onMatch);
   }
@@ -130,7 +142,7 @@ export class KnowledgeBase {
     let entity = this.#entities.get(number);
     if (!entity) {
       const row = this.tables.row(number);
-      const [id, name, description, types, , given, url, rare] = row;
+      const [id, name, description, types, , given, url, anchors, rare] = row;
       entity = {
         number,
         id,
@@ -138,6 +150,8 @@ export class KnowledgeBase {
         description,
         types,
         popularity: given ?? this.tables.inLinks(number, row),
+        isPopularityGiven: given !== null,
+        anchors,
         url,
         ...rare,
       };
@@ -166,8 +180,10 @@ export class KnowledgeBase {
   }
 
   /** How many entities have a term in their name or description; 1 for a term that none has. */
-  documentFrequency(term: string): number {
-    return this.tables.termCount(term) || 1;
+  documentFrequency(term: number): number {
+    const changes = this.tables.overlay.terms;
+    this.#terms ??= new CountTable(this.integers(TERMS_FILE));
+    return this.#terms.count(term) + (changes.size > 0 ? (changes.get(term) ?? 0) : 0) || 1;
   }
 
   async close(): Promise<void> {
@@ -175,10 +191,6 @@ export class KnowledgeBase {
     if (!this.#release) return;
     this.#release();
     if (!isCurrent(this.directory, this.manifest)) await sweepIfIdle(this.directory);
-  }
-
-  #phraseSlots(): Int32Array {
-    return (this.#shared.phraseSlots ??= readPhraseSlots(this.tables.base));
   }
 }
 

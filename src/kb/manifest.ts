@@ -29,10 +29,12 @@ export interface Origin {
   mapping?: unknown;
   /** How many of its updates came with it. */
   updates?: number;
+  /** The weights that came with it. */
+  weights?: string;
 }
 
 /** What a version may have beside its base. Each is a folder under `bases/`, named by a hash of its content. */
-export const PARTS = ["edits"] as const;
+export const PARTS = ["edits", "weights", "passages"] as const;
 
 export type Part = (typeof PARTS)[number];
 
@@ -80,7 +82,14 @@ const manifestSchema = z.object({
   parts: z.partialRecord(z.enum(PARTS), hash).optional(),
   updates: count.optional(),
   origin: z
-    .object({ revision: z.string(), digest: z.string(), name: z.string(), mapping: z.unknown(), updates: count })
+    .object({
+      revision: z.string(),
+      digest: z.string(),
+      name: z.string(),
+      mapping: z.unknown(),
+      updates: count,
+      weights: hash,
+    })
     .partial()
     .optional(),
 }) satisfies z.ZodType<Manifest>;

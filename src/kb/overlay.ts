@@ -15,6 +15,7 @@ interface Saved {
   base: KbCounts;
   nodeCount: number;
   rows: [TableName, [Key, string | null][]][];
+  terms: [number, number][];
   links: [source: number, target: number, isPresent: boolean][];
 }
 
@@ -29,8 +30,9 @@ export class Overlay {
     ids: new Map(),
     aliases: new Map(),
     keys: new Map(),
-    terms: new Map(),
   };
+  /** For each term, how many more entities have it. */
+  terms = new Map<number, number>();
   readonly links: Record<Direction, LinkChanges> = { forward: new Map(), backward: new Map() };
 
   constructor(base: KbCounts) {
@@ -39,10 +41,13 @@ export class Overlay {
   }
 
   static read(folder: string): Overlay {
-    const { base, nodeCount, rows, links } = JSON.parse(readFileSync(join(folder, OVERLAY_FILE), "utf8")) as Saved;
+    const { base, nodeCount, rows, terms, links } = JSON.parse(
+      readFileSync(join(folder, OVERLAY_FILE), "utf8"),
+    ) as Saved;
     const overlay = new Overlay(base);
     overlay.nodeCount = nodeCount;
     for (const [table, entries] of rows) overlay.rows[table] = new Map(entries);
+    overlay.terms = new Map(terms);
     for (const link of links) overlay.changeLink(...link);
     return overlay;
   }
@@ -74,6 +79,7 @@ export class Overlay {
       base: this.base,
       nodeCount: this.nodeCount,
       rows: Object.entries(this.rows).map(([table, rows]) => [table as TableName, [...rows]]),
+      terms: [...this.terms],
       links: [...this.links.forward].flatMap(([source, changes]) =>
         Array.from(changes, ([target, isPresent]): Saved["links"][number] => [source, target, isPresent]),
       ),

@@ -20,6 +20,8 @@ export type EntityRow = [
   inLinks: number,
   popularity: number | null,
   url: string | null,
+  /** The sum of its aliases' counts. Format 1 lacks it. */
+  anchors: number,
   rare?: RareFields,
 ];
 
@@ -46,8 +48,6 @@ export interface Store {
   aliases: Table;
   /** Entity number to the match keys of its aliases, but for its own name's. Format 1 lacks it. */
   keys: Table;
-  /** Term to the number of entities whose text has it. Format 1 leaves out those of only one. */
-  terms: Table;
 }
 
 export type TableName = Exclude<keyof Store, "root">;
@@ -63,23 +63,31 @@ export function openStore(base: string, access: "read" | "write"): Store {
     ids: table("ids"),
     aliases: table("aliases"),
     keys: table("keys"),
-    terms: table("terms"),
   };
 }
 
 /** An entity as it is stored. Equal entities give equal rows, whatever the order of their lists. */
-export function entityRow(entity: Entity, inLinks: number): EntityRow {
+export function entityRow(entity: Entity, inLinks: number, anchors: number): EntityRow {
   const { id, name, description, types, popularity = null, url, wikidata, forbidden } = entity;
-  const row: EntityRow = [id, name, description ?? "", [...new Set(types)].sort(), inLinks, popularity, url || null];
+  const row: EntityRow = [
+    id,
+    name,
+    description ?? "",
+    [...new Set(types)].sort(),
+    inLinks,
+    popularity,
+    url || null,
+    anchors,
+  ];
   const rare = {
     wikidata: wikidata || undefined,
     forbidden: forbidden?.length ? [...new Set(forbidden)].sort() : undefined,
   };
-  if (rare.wikidata ?? rare.forbidden) row[7] = rare;
+  if (rare.wikidata ?? rare.forbidden) row[8] = rare;
   return row;
 }
 
-export function entityOfRow([id, name, description, types, , popularity, url, rare]: EntityRow): Entity & RareFields {
+export function entityOfRow([id, name, description, types, , popularity, url, , rare]: EntityRow): Entity & RareFields {
   return { id, name, description, types, popularity, url, ...rare };
 }
 

@@ -92,11 +92,6 @@ export class Tables {
     return this.#read("keys", number) ?? [];
   }
 
-  /** How many entities have a term in their name or description. */
-  termCount(term: string): number {
-    return this.#read("terms", term) ?? 0;
-  }
-
   close(): Promise<void> {
     return this.#store.root.close();
   }

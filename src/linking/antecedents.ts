@@ -15,7 +15,7 @@ interface FullName {
   candidates: Candidate[];
 }
 
-function isPerson({ types, description }: KbEntity): boolean {
+export function isPerson({ types, description }: KbEntity): boolean {
   return types.some((type) => !type.startsWith("/other/"))
     ? types.some((type) => PERSON_TYPE.test(type))
     : BIOGRAPHY.test(description.slice(0, 300));

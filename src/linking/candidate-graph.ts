@@ -34,10 +34,10 @@ export interface EdgeSettings {
 }
 
 /** RePath = exp(−k(d − 1)), where d is the mean of the two directions, and one without a path counts as the bound plus 1. */
-export function pathRelatedness(forward: number, backward: number, decay: number): number {
-  const length = (distance: number): number => (distance === UNREACHED ? MAX_BOUND + 1 : Math.max(1, distance));
+export function pathRelatedness(forward: number, backward: number, decay: number, bound = MAX_BOUND): number {
+  const length = (distance: number): number => (distance === UNREACHED ? bound + 1 : Math.max(1, distance));
   const mean = (length(forward) + length(backward)) / 2;
-  return mean > MAX_BOUND ? 0 : Math.exp(-decay * (mean - 1));
+  return mean > bound ? 0 : Math.exp(-decay * (mean - 1));
 }
 
 /** SimText: a cosine's place between the mean and the highest of these, as unrelated texts still have much in common. */

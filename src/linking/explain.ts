@@ -5,8 +5,9 @@ import { DAMPING } from "../graph/importance-rank.ts";
 import { UNREACHED } from "../graph/path-kernel.ts";
 import { shortestPath } from "../graph/shortest-path.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import type { WindowResult } from "./bsaed.ts";
+import type { CandidateGraph } from "./candidate-graph.ts";
 import type { Name } from "./names.ts";
+import { type Ranking, winnerOf } from "./ranking.ts";
 
 const SUPPORTERS = 3;
 
@@ -20,15 +21,16 @@ export class Explainer {
     this.#kb = kb;
   }
 
-  addSupport({ rankings, graph, importance }: WindowResult, names: Set<Name>): void {
+  addSupport(graph: CandidateGraph, importance: Float64Array, ranked: [Name, Ranking][]): void {
     const { nodes, weights, distances } = graph;
     const n = nodes.length;
     const outWeights = nodes.map((_, from) =>
       weights.subarray(from * n, (from + 1) * n).reduce((sum, weight) => sum + weight),
     );
-    for (const [winner, { name, entity }] of nodes.entries()) {
-      const ranking = rankings.get(name)!;
-      if (!names.has(name) || ranking.candidates[0].entity.number !== entity.number) continue;
+    for (const [name, ranking] of ranked) {
+      const entity = winnerOf(ranking)?.entity;
+      const winner = nodes.findIndex((node) => node.name === name && node.entity.number === entity?.number);
+      if (!entity || winner < 0) continue;
       ranking.support = nodes
         .map((_, from) => ({
           from,

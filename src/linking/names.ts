@@ -1,6 +1,6 @@
 import type { Mention } from "../documents/document.ts";
 import { InputError } from "../errors.ts";
-import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import type { KbEntity, KnowledgeBase } from "../kb/knowledge-base.ts";
 import { byPosition, type Span } from "../text/offsets.ts";
 import { Antecedents, withAntecedent } from "./antecedents.ts";
 import type { Candidate, CandidateFinder } from "./candidates.ts";
@@ -14,8 +14,32 @@ export interface Name {
   unknownCandidates?: string[];
 }
 
-export interface NamedSpan extends Span {
-  name: Name;
+export interface NamedSpan<Kind extends Name = Name> extends Span {
+  name: Kind;
+}
+
+/** What mentions must share to be alike. */
+export function identityOf(text: string, { pin, candidates }: Mention): string {
+  return pin === undefined && !candidates ? `:${text}` : JSON.stringify([text, pin, candidates?.toSorted()]);
+}
+
+export function pinnedEntity(kb: KnowledgeBase, text: string, pin: string): KbEntity {
+  const entity = kb.entityById(pin);
+  if (!entity) throw new InputError(`"${text}" is pinned to ${JSON.stringify(pin)}, which is no id in the KB`);
+  return entity;
+}
+
+export function givenEntities(
+  kb: KnowledgeBase,
+  candidates: string[],
+): { known: KbEntity[]; unknownCandidates?: string[] } {
+  const ids = [...new Set(candidates)].sort();
+  const entities = ids.map((id) => kb.entityById(id));
+  const unknown = ids.filter((_, i) => !entities[i]);
+  return {
+    known: entities.filter((entity) => entity !== undefined),
+    unknownCandidates: unknown.length > 0 ? unknown : undefined,
+  };
 }
 
 /** Gives each mention of one document its candidates, in the light of the names before it. */
@@ -36,7 +60,7 @@ class NameResolver {
     const antecedent = pin === undefined ? this.#antecedents.find(text) : undefined;
     const alike = this.#names.get(antecedent) ?? new Map<string, Name>();
     this.#names.set(antecedent, alike);
-    const identity = JSON.stringify([text, pin, candidates?.toSorted()]);
+    const identity = identityOf(text, mention);
     let name = alike.get(identity);
     if (!name) {
       name = this.#ownName(text, mention);
@@ -56,21 +80,11 @@ class NameResolver {
   }
 
   #ownName(text: string, { pin, candidates }: Mention): Name {
-    if (pin !== undefined) {
-      const entity = this.#kb.entityById(pin);
-      if (!entity) throw new InputError(`"${text}" is pinned to ${JSON.stringify(pin)}, which is no id in the KB`);
-      return { text, candidates: [{ entity, prior: 1 }], isPinned: true };
-    }
+    if (pin !== undefined)
+      return { text, candidates: [{ entity: pinnedEntity(this.#kb, text, pin), prior: 1 }], isPinned: true };
     if (!candidates) return { text, candidates: this.#finder.find(text) };
-    const ids = [...new Set(candidates)].sort();
-    const entities = ids.map((id) => this.#kb.entityById(id));
-    const unknown = ids.filter((_, i) => !entities[i]);
-    const known = entities.filter((entity) => entity !== undefined);
-    return {
-      text,
-      candidates: this.#finder.weigh(text, known),
-      unknownCandidates: unknown.length > 0 ? unknown : undefined,
-    };
+    const { known, unknownCandidates } = givenEntities(this.#kb, candidates);
+    return { text, candidates: this.#finder.weigh(text, known), unknownCandidates };
   }
 }
 

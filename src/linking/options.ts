@@ -3,10 +3,12 @@ import { validate } from "../files/schema.ts";
 import { PROFILES, type Profile } from "./profiles.ts";
 
 export interface LinkOptions {
-  /** `bsaed` (the default) links a document's names together. `prior` takes each name's most frequent entity. */
+  /** `balanced` (the default), or `fast`, which runs no encoder. `bsaed` and `prior` learn nothing. */
   profile?: Profile;
   /** Find the mentions even in a document that gives them. Pinned ones stay. */
   detect?: boolean;
+  /** A link that scores less is NIL. From 0 to 1. */
+  minScore?: number;
   /** List this many of each mention's best candidates, as `ranking`. */
   topK?: number;
   /** Give every signal, and the hyperlink paths that supported each winner. */
@@ -16,6 +18,7 @@ export interface LinkOptions {
 const optionsSchema = z.strictObject({
   profile: z.enum(PROFILES).optional(),
   detect: z.boolean().optional(),
+  minScore: z.number().min(0).max(1).optional(),
   topK: z.int().positive().optional(),
   explain: z.boolean().optional(),
 });

@@ -2,7 +2,7 @@ import type { LinkedMention, Mention, Support } from "../documents/document.ts";
 import { withAncestors } from "../kb/types.ts";
 import type { Name } from "./names.ts";
 import type { LinkOptions } from "./options.ts";
-import type { Ranking } from "./ranking.ts";
+import { type Ranking, winnerOf } from "./ranking.ts";
 
 export const EXPLAINED_CANDIDATES = 5;
 
@@ -20,17 +20,18 @@ export function linkedMention(
   text: string,
   name: Name,
   ranking: Ranking,
-  { topK, explain }: LinkOptions,
+  { topK, explain, minScore = 0 }: LinkOptions,
 ): LinkedMention {
   const { start, end, given } = mention;
-  const winner = ranking.candidates.at(0);
+  const best = winnerOf(ranking);
+  const winner = best && rounded(best.score) >= minScore ? best : undefined;
   const linked: LinkedMention = {
     start,
     end,
     text: text.slice(start, end),
     entity: winner?.entity.id ?? null,
     name: winner?.entity.name ?? null,
-    score: rounded(winner?.score ?? 1),
+    score: rounded(winner?.score ?? ranking.nil ?? 1 - (best?.score ?? 0)),
     types: withAncestors(winner?.entity.types ?? []),
     given,
   };
@@ -44,7 +45,7 @@ export function linkedMention(
       ...(explain && { signals: roundedFields(signals) }),
     }));
   }
-  if (explain) linked.support = (ranking.support ?? []).map(roundedFields<Support>);
+  if (explain) linked.support = ((winner && ranking.support) ?? []).map(roundedFields<Support>);
   return linked;
 }
 

@@ -1,77 +1,57 @@
-import type { OnDownload } from "../../models/model-files.ts";
-import type { Document, LinkedDocument } from "../documents/document.ts";
-import { PathKernel } from "../graph/path-kernel.ts";
+import type { Document, LinkedDocument, Mention } from "../documents/document.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import { BSAED, type BsaedSettings, type BsaedTools } from "./bsaed.ts";
-import { CandidateFinder } from "./candidates.ts";
-import { rankCollectively } from "./collective.ts";
-import { MentionDetector } from "./detection/detector.ts";
-import { resolveNames } from "./names.ts";
+import type { Method, MethodOptions } from "./method.ts";
 import type { LinkOptions } from "./options.ts";
 import { linkedMention } from "./output.ts";
-import { rankByPrior } from "./ranking.ts";
-import type { TextSpace } from "./text-space.ts";
-import { TfidfSpace } from "./tfidf-space.ts";
-
-async function openTextSpace(kb: KnowledgeBase, onDownload?: OnDownload): Promise<TextSpace> {
-  const { encoder, language } = kb.manifest;
-  if (encoder === null) return new TfidfSpace(kb);
-  const { Encoder } = await import("../../models/encoder.ts");
-  const { DenseSpace } = await import("./dense-space.ts");
-  return new DenseSpace(await Encoder.open(encoder, { onDownload }), language);
-}
-
-export interface PipelineOptions {
-  onDownload?: OnDownload;
-  /** For ablations. */
-  settings?: BsaedSettings;
-}
+import { PROFILES, type Profile } from "./profiles.ts";
 
 /** Text to mentions, to candidates, to signals, to links, on one thread. Every interface runs this. */
 export class Pipeline {
   readonly #kb: KnowledgeBase;
-  readonly #options: PipelineOptions;
-  readonly #detector: MentionDetector;
-  readonly #finder: CandidateFinder;
-  #tools: Promise<BsaedTools> | undefined;
+  readonly #options: MethodOptions;
+  readonly #methods = new Map<Profile, Promise<Method>>();
 
-  constructor(kb: KnowledgeBase, options: PipelineOptions = {}) {
+  constructor(kb: KnowledgeBase, options: MethodOptions = {}) {
     this.#kb = kb;
     this.#options = options;
-    this.#detector = new MentionDetector(kb);
-    this.#finder = new CandidateFinder(kb);
   }
 
   /** Loads what a profile needs, which may mean a download. Calls made together share one attempt. */
-  prepare({ profile }: LinkOptions): Promise<BsaedTools> | undefined {
-    if (profile === "prior") return undefined;
-    const { onDownload, settings = BSAED } = this.#options;
-    return (this.#tools ??= openTextSpace(this.#kb, onDownload).then(
-      (space) => ({ kernel: new PathKernel(this.#kb.graph), space, settings }),
-      (error: unknown) => {
-        this.#tools = undefined;
-        throw error;
-      },
-    ));
+  prepare({ profile = PROFILES[0] }: LinkOptions): Promise<Method> {
+    let method = this.#methods.get(profile);
+    if (!method) {
+      method = this.#open(profile);
+      method.catch(() => this.#methods.delete(profile));
+      this.#methods.set(profile, method);
+    }
+    return method;
   }
 
   /** Links a checked document. One call at a time. */
   async link(document: Document, options: LinkOptions): Promise<LinkedDocument> {
     const { text, mentions: given } = document;
+    const method = await this.prepare(options);
     const detects = !given || options.detect;
-    const mentions = detects ? this.#detector.detect(text, given?.filter(({ pin }) => pin !== undefined) ?? []) : given;
-    const spans = resolveNames(this.#kb, this.#finder, text, mentions);
-    const tools = await this.prepare(options);
+    const mentions: (Mention & { chance?: number })[] = detects
+      ? method.detect(text, given?.filter(({ pin }) => pin !== undefined) ?? [])
+      : given;
     const explainer = options.explain ? new (await import("./explain.ts")).Explainer(this.#kb) : undefined;
-    const rankings = tools && (await rankCollectively(text, spans, tools, explainer));
-    const linked = spans.map((span, i) =>
-      linkedMention(mentions[i], text, span.name, rankings?.get(span) ?? rankByPrior(span.name), options),
-    );
-    // A found mention without a candidate was only a guess at a short form.
-    return { ...document, mentions: detects ? linked.filter(({ entity }) => entity !== null) : linked };
+    const ranked = await method.rank(text, mentions, explainer);
+    const linked = ranked.map(([name, ranking], i) => linkedMention(mentions[i], text, name, ranking, options));
+    // What only the rules found, and is no entity, is not known to be a name.
+    return {
+      ...document,
+      mentions: detects ? linked.filter(({ entity }, i) => entity !== null || mentions[i].chance) : linked,
+    };
   }
 
   async close(): Promise<void> {
-    await (await this.#tools)?.space.close();
+    for (const method of this.#methods.values()) await (await method.catch(() => undefined))?.close();
+  }
+
+  async #open(profile: Profile): Promise<Method> {
+    return profile === "fast" || profile === "balanced"
+      ? (await import("./learned/method.ts")).learnedMethod(this.#kb, profile, this.#options)
+      : (await import("./published.ts")).publishedMethod(this.#kb, profile, this.#options);
   }
 }

@@ -10,9 +10,16 @@ export interface ScoredCandidate {
 
 /** What a profile makes of a name. */
 export interface Ranking {
-  /** The winner first; none for NIL. */
+  /** The best first. */
   candidates: ScoredCandidate[];
+  /** The chance of NIL. Without it, NIL is the answer only where there is no candidate. */
+  nil?: number;
   support?: Support[];
+}
+
+/** Undefined for NIL. */
+export function winnerOf({ candidates: [best], nil = 0 }: Ranking): ScoredCandidate | undefined {
+  return best?.score >= nil ? best : undefined;
 }
 
 /** The `prior` profile. */

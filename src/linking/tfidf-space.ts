@@ -6,12 +6,12 @@ import { termsOf } from "../text/terms.ts";
 import type { TextSpace } from "./text-space.ts";
 
 /** Term weights, of length 1. */
-type SparseVector = Map<string, number>;
+type SparseVector = Map<number, number>;
 
 /** Text vectors from TF-IDF over the KB's own names and descriptions. */
 export class TfidfSpace implements TextSpace {
   readonly #kb: KnowledgeBase;
-  readonly #idf = new LRUCache<string, number>({
+  readonly #idf = new LRUCache<number, number>({
     max: 100_000,
     memoMethod: (term) => Math.log((this.#kb.manifest.counts.entities + 1) / this.#kb.documentFrequency(term)),
   });
@@ -26,7 +26,7 @@ export class TfidfSpace implements TextSpace {
     const n = entities.length;
     const cosines = new Float64Array(n * n);
     // By term, so that only the pairs that share one cost anything.
-    const postings = new Map<string, number[]>();
+    const postings = new Map<number, number[]>();
     for (const [a, entity] of entities.entries()) {
       if (entity.description === "") continue;
       for (const [term, weight] of this.#descriptions.memo(entity.number)) {
@@ -62,7 +62,7 @@ export class TfidfSpace implements TextSpace {
 
   #vectorOf(text: string): SparseVector {
     const vector: SparseVector = new Map();
-    for (const term of termsOf(text, this.#kb.folding)) vector.set(term, (vector.get(term) ?? 0) + 1);
+    for (const term of termsOf(text, this.#kb.folding).hashes) vector.set(term, (vector.get(term) ?? 0) + 1);
     let squares = 0;
     for (const [term, count] of vector) {
       const weight = (1 + Math.log(count)) * this.#idf.memo(term);

@@ -81,11 +81,15 @@ function graphOf(mentions: LinkedMention[]): GraphRows {
   for (const { start, end, text, entity, score, ranking, support } of mentions) {
     if (!ranking || !support) throw new InputError("to record its graph, link a document with { explain: true }");
     const best = ranking.slice(0, CANDIDATES);
-    const likeness = JSON.stringify([text, best]);
+    const likeness = JSON.stringify([text, entity, best]);
     if (!groups.has(likeness)) {
       const places = best.map(({ signals, ...candidate }, rank) => {
         const place = BigInt(graph.candidates.length);
-        graph.candidates.push({ ...candidate, isWinner: rank === 0, properties: { ...candidate, ...signals } });
+        graph.candidates.push({
+          ...candidate,
+          isWinner: rank === 0 && entity !== null,
+          properties: { ...candidate, ...signals },
+        });
         placeOf.set(JSON.stringify([text.trim(), candidate.entity]), place);
         return place;
       });

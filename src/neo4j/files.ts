@@ -3,12 +3,13 @@ import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { logPath, parseLog, type Update } from "../kb/edit/log.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import { weightsPath } from "../kb/weights-file.ts";
 import type { Connection, Run } from "./connection.ts";
 import { query } from "./queries.ts";
 
 const CHUNK_BYTES = 1 << 17;
 
-type FileName = "updates";
+type FileName = "updates" | "weights";
 
 async function writeFile(run: Run, file: FileName, path: string | undefined): Promise<void> {
   const content = path ? readFileSync(path) : Buffer.alloc(0);
@@ -24,11 +25,18 @@ async function writeFile(run: Run, file: FileName, path: string | undefined): Pr
 /** Makes the files in Neo4j those of a KB, within one transaction. */
 export async function writeFiles(run: Run, { directory, manifest }: KnowledgeBase): Promise<void> {
   await writeFile(run, "updates", logPath(directory, manifest));
+  await writeFile(run, "weights", weightsPath(directory, manifest));
 }
 
 async function readFile(connection: Connection, file: FileName): Promise<Buffer> {
   const chunks = await connection.read<[Int8Array]>(query("pull/file"), { file });
   return Buffer.concat(chunks.map(([bytes]) => new Uint8Array(bytes)));
+}
+
+/** Null for a KB that was never trained. */
+export async function readWeights(connection: Connection): Promise<Buffer | null> {
+  const content = await readFile(connection, "weights");
+  return content.length > 0 ? content : null;
 }
 
 export async function readUpdates(connection: Connection): Promise<Update[]> {

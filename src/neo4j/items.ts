@@ -70,7 +70,7 @@ export class Digest {
 }
 
 export function entityItem(kb: KnowledgeBase, number: number): EntityItem {
-  const [key, name, description, types, , popularity, url, rare] = kb.tables.row(number);
+  const [key, name, description, types, , popularity, url, , rare] = kb.tables.row(number);
   return { key, name, description: description || null, popularity, url, types, ...rare };
 }
 

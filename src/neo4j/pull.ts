@@ -5,7 +5,7 @@ import { findManifest } from "../kb/manifest.ts";
 import type { KbRecord } from "../kb/records.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
-import { readUpdates } from "./files.ts";
+import { readUpdates, readWeights } from "./files.ts";
 import { Digest, stampOf } from "./items.ts";
 import { mappedSource } from "./mapped-source.ts";
 import { checkMapping, type Mapping } from "./mapping.ts";
@@ -21,7 +21,7 @@ export interface PullOptions extends Pick<BuildOptions, "language" | "encoder" |
 async function pushedSource(connection: Connection, { onProgress }: BuildOptions): Promise<RecordSource> {
   const mark = await readWholeMark(connection);
   const { revision, language, encoder = null, entities } = mark;
-  const updates = await readUpdates(connection);
+  const [updates, weights] = [await readUpdates(connection), await readWeights(connection)];
   const omissions = new Omissions();
   const digest = new Digest();
 
@@ -58,7 +58,7 @@ async function pushedSource(connection: Connection, { onProgress }: BuildOptions
     if (String(digest) === mark.digest) source.version = mark.version;
   }
 
-  const source: RecordSource = { stage: stageAll(batches()), language, encoder, updates, omissions };
+  const source: RecordSource = { stage: stageAll(batches()), language, encoder, updates, weights, omissions };
   return source;
 }
 

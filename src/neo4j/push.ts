@@ -7,7 +7,7 @@ import { describeAddress } from "./address.ts";
 import { ALIASES, ENTITIES, LINKS } from "./batches.ts";
 import type { Connection } from "./connection.ts";
 import { DifferenceWriter } from "./difference-writer.ts";
-import { readUpdates, writeFiles } from "./files.ts";
+import { readUpdates, readWeights, writeFiles } from "./files.ts";
 import { aliasItems, entityItem, itemsOf, type LinksItem, linksItem, typeTree } from "./items.ts";
 import { findMark, type Mark, markOf } from "./mark.ts";
 import { PushWriter } from "./push-writer.ts";
@@ -49,13 +49,17 @@ function* typesOf(kb: KnowledgeBase): Iterable<string> {
   for (const { types } of itemsOf(kb, entityItem)) yield* types;
 }
 
-/** Refuses a push that would undo somebody's update. */
+/** Refuses a push that would undo somebody's update or training. */
 async function checkHasUpdates(connection: Connection, { directory, manifest }: KnowledgeBase): Promise<void> {
   const own = new Set(readLog(directory, manifest).map(({ id }) => id));
   const lacking = (await readUpdates(connection)).filter(({ id }) => !own.has(id));
-  if (lacking.length === 0) return;
+  if (lacking.length === 0 && (manifest.parts?.weights ?? !(await readWeights(connection)))) return;
+  const what =
+    lacking.length > 0
+      ? `updates that this KB lacks (such as to ${lacking[0].edits[0].id})`
+      : "trained weights that this KB lacks";
   throw new KbError(
-    `${describeAddress(connection.address)} has updates that this KB lacks (such as to ${lacking[0].edits[0].id}); "sixhop pull" gives a KB that has them, or overwrite them with --force`,
+    `${describeAddress(connection.address)} has ${what}; "sixhop pull" gives a KB that has them, or overwrite them with --force`,
   );
 }
 

@@ -48,7 +48,7 @@ export class Pool {
         this.#queuedWork += workOf(document.text);
       };
       // Here first, so that the encoder is downloaded once and with progress, not by each thread.
-      this.#track(Promise.resolve(this.#pipeline.prepare(options)).then(enqueue, reject));
+      this.#track(this.#pipeline.prepare(options).then(enqueue, reject));
     });
   }
 

@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import { Draft } from "../kb/draft.ts";
 import { type ImportReport, Omissions } from "../kb/build/report.ts";
 import { applyUpdates } from "../kb/edit/apply.ts";
-import type { Update } from "../kb/edit/log.ts";
+import type { RecordSource } from "../kb/build/source.ts";
 import { KnowledgeBase } from "../kb/knowledge-base.ts";
 import { basePath, findManifest, foldersOf, type Manifest } from "../kb/manifest.ts";
 import { addressOf, describeAddress } from "../neo4j/address.ts";
 import { Connection, UnreachableError } from "../neo4j/connection.ts";
-import { readUpdates } from "../neo4j/files.ts";
+import { readUpdates, readWeights } from "../neo4j/files.ts";
 import { type Mark, PartlyPushedError, readWholeMark } from "../neo4j/mark.ts";
 import { pullKb } from "../neo4j/pull.ts";
 import { type PushOptions, type PushReport, pushKb } from "../neo4j/push.ts";
@@ -63,14 +63,17 @@ async function adopt(imported: string, directory: string, manifest: Manifest): P
 /** Builds a KB beside the cache, and pushes it. */
 export async function buildIntoGraph<Report extends ImportReport>(
   url: string,
-  build: (directory: string, replays: Update[]) => Promise<Report>,
+  build: (directory: string, kept: Pick<RecordSource, "replays" | "weights">) => Promise<Report>,
   options: PushOptions,
 ): Promise<Report & { pushed: PushReport }> {
   const directory = graphCacheOf(url);
   const imported = `${directory}-imported`;
   // Connected first, so that a wrong password is refused before hours of reading.
   return Connection.using(addressOf(url), async (connection) => {
-    const report = await build(imported, await readUpdates(connection));
+    const report = await build(imported, {
+      replays: await readUpdates(connection),
+      weights: await readWeights(connection),
+    });
     const pushed = await KnowledgeBase.using(imported, (kb) => pushKb(connection, kb, options)).catch(
       (error: Error) => {
         error.message = `${error.message}. The import is kept for "sixhop push --kb ${imported}"`;
@@ -79,7 +82,12 @@ export async function buildIntoGraph<Report extends ImportReport>(
     );
     await adopt(imported, directory, {
       ...report.manifest,
-      origin: { revision: pushed.revision, name: connection.address.kb, updates: report.manifest.updates },
+      origin: {
+        revision: pushed.revision,
+        name: connection.address.kb,
+        updates: report.manifest.updates,
+        weights: report.manifest.parts?.weights,
+      },
     });
     return { ...report, pushed };
   });

@@ -24,7 +24,9 @@ export interface PackReport {
 const filesOf = (base: string): string[] => [CHECKSUMS_FILE, ...Object.keys(readChecksums(base))];
 
 /** Writes a KB's version as one file, which appears only when it is whole. */
-export async function writePack({ directory, manifest }: KnowledgeBase, file: string): Promise<PackReport> {
+export async function writePack({ directory, manifest: own }: KnowledgeBase, file: string): Promise<PackReport> {
+  // Whoever shares a KB may not mean to share paragraphs of its wiki.
+  const manifest = { ...own, parts: own.parts && { ...own.parts, passages: undefined } };
   const parts = foldersOf(manifest).map(([name, hash]) => [name, basePath(directory, hash)]);
   for (const [, path] of parts) {
     const fault = await faultInContent(path);

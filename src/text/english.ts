@@ -1,9 +1,17 @@
 import { createRequire } from "node:module";
+import { hashOf } from "./terms.ts";
 
 const require = createRequire(import.meta.url);
 
 const CALENDAR_WORD =
   /^((mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)$/;
+
+/** Words of grammar, by their hashes as words and as terms. In a small KB, their rarity would not show them to be such. */
+export const FUNCTION_WORDS = new Set(
+  "a an the and or but of in on at to for from by with as into than that this thi which who whose it its he she his her they their we you i is was are were be been has have had not also s there when after"
+    .split(" ")
+    .map(hashOf),
+);
 
 const wordsByLevel = new Map<number, Set<string>>();
 
@@ -31,6 +39,11 @@ export function isEverydayWord(word: string): boolean {
 /** The same for the 38,000 of a small dictionary, such as "unveils". */
 export function isDictionaryWord(word: string): boolean {
   return isEverydayWord(word) || isListed(word, 35);
+}
+
+/** From 3 for a basic word down to 0 for one that a small dictionary lacks. */
+export function commonnessOf(word: string): number {
+  return isBasicWord(word) ? 3 : isListed(word, 20) ? 2 : Number(isListed(word, 35));
 }
 
 /** Whether a lower-case word names a weekday or a month: its capital does not make it a name. */

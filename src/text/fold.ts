@@ -2,6 +2,7 @@ import { simplify } from "./han.ts";
 import { splitWords, type Words } from "./words.ts";
 
 const ACCENTS = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}|\s/gu;
+const PLAIN_NAME = /^[A-Za-z0-9]{1,40}(?: [A-Za-z0-9]{1,40}){0,20}$/;
 
 // Letters whose plain form Unicode does not give.
 const PLAIN_LETTERS = new Map(
@@ -47,16 +48,17 @@ export class Folding {
 
   fold(text: string): FoldedText {
     const original = splitWords(text);
-    const words = original.starts.map((start, i) => this.#foldSpan(text, start, original.ends[i]));
+    const words = original.starts.map((start, i) => this.foldSpan(text, start, original.ends[i]));
     return { original, folded: joined(words) };
   }
 
   /** The match key of a name. One without any word, such as `!!!`, keeps its symbols. */
   key(name: string): string {
-    return this.fold(name).folded.text || this.#foldSpan(name, 0, name.length);
+    if (PLAIN_NAME.test(name)) return name.toLowerCase();
+    return this.fold(name).folded.text || this.foldSpan(name, 0, name.length);
   }
 
-  #foldSpan(text: string, start: number, end: number): string {
+  foldSpan(text: string, start: number, end: number): string {
     let index = start;
     while (index < end && text.charCodeAt(index) < 0x80 && text.charCodeAt(index) > 0x20) index++;
     let folded = text.slice(start, index).toLowerCase();

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { type Edge, graphOf, graphologySearches } from "../../bench/graphs.ts";
 import { perPairSearch } from "../../bench/per-pair-search.ts";
-import { distinct, seededRandom } from "../../bench/random.ts";
+import { distinct, seededRandom } from "../../models/random.ts";
 import { PathKernel, UNREACHED } from "../../src/graph/path-kernel.ts";
 import { shortestPath } from "../../src/graph/shortest-path.ts";
 

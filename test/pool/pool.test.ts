@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 import { beforeAll, expect, test } from "@jest/globals";
-import { seededRandom } from "../../bench/random.ts";
+import { seededRandom } from "../../models/random.ts";
 import { cachePath } from "../../models/cache.ts";
 import { Linker } from "../../src/index.ts";
 import { mapInOrder } from "../../src/pool/in-order.ts";

@@ -42,7 +42,7 @@ export async function contents(directory) {
   const kb = KnowledgeBase.open(directory);
   const { offsets, targets } = kb.graph.forward;
   const entities = Array.from(kb.tables.numbers(), (number) => {
-    const { number: _number, ...entity } = kb.entity(number);
+    const { number: _number, isPopularityGiven: _given, anchors: _anchors, ...entity } = kb.entity(number);
     const links = Array.from(targets.subarray(offsets[number], offsets[number + 1]), (target) => kb.entity(target).id);
     return [entity.id, { ...entity, links: links.sort() }] as const;
   });

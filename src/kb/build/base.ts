@@ -1,3 +1,4 @@
+import { hash as sha256 } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { chooseEncoder } from "../../../models/catalogue.ts";
 import { InputError } from "../../errors.ts";
@@ -5,11 +6,13 @@ import { Folding } from "../../text/fold.ts";
 import { guessLanguage, isChinese, languageOfTag } from "../../text/language.ts";
 import type { Draft } from "../draft.ts";
 import { KB_FORMAT, nameOf } from "../manifest.ts";
+import { type SampledPage, writePassages } from "../passages.ts";
 import { BaseWriter } from "./base-writer.ts";
 import type { Build } from "./build-context.ts";
 import { classify, unmatchedItems } from "./classify.ts";
 import type { ImportReport, OnProgress } from "./report.ts";
 import { resolvePages } from "./resolve.ts";
+import { samplePages } from "./sample-passages.ts";
 import type { RecordSource } from "./source.ts";
 import { attachStaged, stagedPaths } from "./staged.ts";
 import { Workbench } from "./workbench.ts";
@@ -31,7 +34,7 @@ export interface BaseOptions {
   onProgress?: OnProgress;
 }
 
-type Written = Omit<ImportReport, "manifest"> & Pick<ImportReport["manifest"], "counts">;
+type Written = Omit<ImportReport, "manifest"> & Pick<ImportReport["manifest"], "counts"> & { passages: SampledPage[] };
 
 async function write(
   build: Build,
@@ -56,10 +59,11 @@ async function write(
     );
   onProgress({ stage: "writing the graph" });
   const inLinkOffsets = await writeGraph(workbench, base, entities);
+  onProgress({ stage: "counting anchors" });
+  const pages = texts.length > 0 ? await samplePages(workbench) : new Map<number, SampledPage>();
+  const { aliases, omission } = await writeAliases(build, { paths: texts, pages });
   onProgress({ stage: "writing entities" });
   const { descriptions, ...tally } = await writeEntities(build, inLinkOffsets);
-  onProgress({ stage: "counting anchors" });
-  const { aliases, omission } = await writeAliases(build, texts);
   const countPages = (kind: string): Promise<number> =>
     workbench.number(`SELECT count(*) FROM pages SEMI JOIN landings USING (serial) WHERE kind = '${kind}'`);
   return {
@@ -67,8 +71,15 @@ async function write(
     redirects: await countPages("redirect"),
     disambiguations: await countPages("disambiguation"),
     ...tally,
+    passages: [...pages.values()].filter(({ paragraphs }) => paragraphs.length > 0),
     omissions: [...omissions, omission, await unmatchedItems(workbench)],
   };
+}
+
+function addPassages(draft: Draft, pages: SampledPage[]): Promise<string> {
+  const folder = draft.newFolder();
+  writePassages(folder, pages);
+  return draft.add(folder);
 }
 
 /** Compiles a source's records into a base, and adds that to a draft. */
@@ -86,7 +97,7 @@ export async function buildBase(source: RecordSource, draft: Draft, options: Bas
   let written: Written;
   try {
     await attachStaged(workbench, draft.scratch, staged);
-    const build = { workbench, base, folding: new Folding(language), scratch, threads, onProgress };
+    const build = { workbench, base, folding: new Folding(language), threads, onProgress };
     written = await write(build, stagedPaths(draft.scratch, staged, "texts"), language, source, options);
   } finally {
     workbench.close();
@@ -94,11 +105,14 @@ export async function buildBase(source: RecordSource, draft: Draft, options: Bas
   }
   onProgress({ stage: "saving" });
   const hash = await draft.add(folder, base.digest());
-  const { counts, omissions, ...report } = written;
+  const { counts, omissions, passages, ...report } = written;
+  const parts = passages.length > 0 ? { passages: await addPassages(draft, passages) } : undefined;
   const isAsItWas = language === source.language && encoder === source.encoder;
-  const version = (isAsItWas && source.version) || nameOf(hash, language, encoder);
+  const version =
+    (isAsItWas && source.version) ||
+    nameOf(hash, language, encoder, ...(source.updates && source.weights ? [sha256("sha256", source.weights)] : []));
   return {
-    manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts, origin: source.origin },
+    manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts, parts, origin: source.origin },
     ...report,
     omissions: [...(source.omissions?.list() ?? []), ...staged.omissions, ...omissions].filter(
       ({ count }) => count > 0,

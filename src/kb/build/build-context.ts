@@ -8,8 +8,6 @@ export interface Build {
   workbench: Workbench;
   base: BaseWriter;
   folding: Folding;
-  /** A folder for working files. */
-  scratch: string;
   threads: number;
   onProgress: OnProgress;
 }

@@ -4,6 +4,8 @@ import { languageOfTag } from "../../text/language.ts";
 import { Draft } from "../draft.ts";
 import { applyUpdates } from "../edit/apply.ts";
 import { readLog, type Update } from "../edit/log.ts";
+import type { Manifest } from "../manifest.ts";
+import { readWeightsFile, withWeights } from "../weights-file.ts";
 import { type BaseOptions, buildBase } from "./base.ts";
 import { type ImportReport, Omissions } from "./report.ts";
 import type { RecordSource } from "./source.ts";
@@ -18,6 +20,15 @@ function updatesToReplay({ updates, replays }: RecordSource, own: Update[], pull
   if (!updates) return replays ?? own;
   const known = new Set(updates.map(({ id }) => id));
   return own.slice(pulled).filter(({ id }) => !known.has(id));
+}
+
+/** A graph's version counts its weights already. The paragraphs for training are not in it, and stay if the KB had any. */
+async function asPulled(draft: Draft, built: Manifest, content: Buffer | undefined): Promise<Manifest> {
+  const weights = (await withWeights(draft, built, content)).parts?.weights;
+  const passages = draft.current?.parts?.passages;
+  return (weights ?? passages)
+    ? { ...built, parts: { weights, passages }, origin: { ...built.origin, weights } }
+    : built;
 }
 
 /** Builds a KB directory, or a new version of one. If it fails or is killed, the previous version stays whole. */
@@ -38,11 +49,19 @@ export async function buildKb(
     const updates = options.discardEdits ? [] : updatesToReplay(source, own, current?.origin?.updates);
     const omissions = new Omissions();
     omissions.merge(report.omissions);
-    const { manifest } = await applyUpdates(draft, report.manifest, updates, {
+    const { parts, origin } = current ?? {};
+    const isTrainedHere =
+      source.weights === undefined || (source.updates && parts?.weights && parts.weights !== origin?.weights);
+    const weights = isTrainedHere ? current && readWeightsFile(directory, current) : (source.weights ?? undefined);
+    const built = source.updates
+      ? await asPulled(draft, report.manifest, source.weights ?? undefined)
+      : report.manifest;
+    const applied = await applyUpdates(draft, built, updates, {
       omissions,
       inherited: source.updates,
       onProgress: options.onProgress,
     });
+    const manifest = await withWeights(draft, applied.manifest, weights);
     draft.commit(manifest);
     return {
       ...report,

@@ -66,7 +66,7 @@ const topKept = (top: number): string => `
 // Searches spend most of their time on hubs, so hubs are numbered first and lie together in memory.
 const NUMBERS = `
   CREATE TEMP TABLE numbers AS
-  SELECT serial, all_in_links,
+  SELECT serial, all_in_links, coalesce(in_links, 0) AS in_links,
     (row_number() OVER (ORDER BY coalesce(out_links, 0) + coalesce(in_links, 0) DESC, id) - 1)::INTEGER AS entity
   FROM kept
   LEFT JOIN (SELECT source AS serial, count(*) AS out_links FROM edges GROUP BY source) USING (serial)

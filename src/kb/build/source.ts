@@ -21,6 +21,8 @@ export interface RecordSource {
   updates?: Update[];
   /** The updates to make after them, in place of those of the KB directory. */
   replays?: Update[];
+  /** The content of the weights that go with the records. Null says that the KB directory's own do not. */
+  weights?: Buffer | null;
   /** What the source itself left out. */
   omissions?: Omissions;
   /** Makes a repeated id an error, with this advice. */

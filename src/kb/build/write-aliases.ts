@@ -4,7 +4,7 @@ import { keyWords } from "../../text/fold.ts";
 import { PHRASES_FILE } from "../arrays.ts";
 import { entityKey, MAX_KEY_BYTES, ORIGIN, type SpellingRow } from "../store.ts";
 import type { Build } from "./build-context.ts";
-import { countOccurrences } from "./occurrences.ts";
+import { countOccurrences, type Texts } from "./occurrences.ts";
 import type { Omission } from "./report.ts";
 
 type StagedSense = [
@@ -58,7 +58,7 @@ function spellingsOf(senses: StagedSense[], occurrencesOf?: (text: string) => nu
 }
 
 /** Writes the alias index, the phrase table that finds its keys in text, and each entity's keys. */
-export async function writeAliases(build: Build, texts: string[]): Promise<{ aliases: number; omission: Omission }> {
+export async function writeAliases(build: Build, texts: Texts): Promise<{ aliases: number; omission: Omission }> {
   const { workbench, base, folding, onProgress } = build;
   workbench.define("without_qualifier", withoutQualifier);
   workbench.define("match_key", (text) => folding.key(text));
@@ -70,7 +70,7 @@ export async function writeAliases(build: Build, texts: string[]): Promise<{ ali
   await workbench.run(`DELETE FROM alias_keys WHERE NOT (${IS_STORABLE})`);
 
   const occurrencesOf =
-    texts.length > 0
+    texts.paths.length > 0
       ? await countOccurrences(build, texts, await workbench.number(countWords("FROM alias_keys")))
       : undefined;
   const phrases = PhraseTable.sizedFor(await workbench.number(countWords("SELECT DISTINCT key FROM alias_keys")));

@@ -6,7 +6,7 @@ import type { KnowledgeBase } from "../knowledge-base.ts";
 import { withinLimits } from "../limits.ts";
 import type { KbCounts } from "../manifest.ts";
 import type { Alias, Entity } from "../records.ts";
-import { type EntityRow, entityOfRow, entityRow, isStorable, MAX_KEY_BYTES } from "../store.ts";
+import { type EntityRow, entityOfRow, entityRow, MAX_KEY_BYTES } from "../store.ts";
 import { AliasEditor, type Aliases } from "./alias-editor.ts";
 import type { PlacedEdit } from "./edit.ts";
 
@@ -82,7 +82,8 @@ export class Editor {
     const number = known ?? tables.overlay.nodeCount++;
     const aliases: Aliases = old && edit.aliases === undefined ? this.#aliases.read(number, old[1]) : new Map();
     this.#editAliases(aliases, edit);
-    this.#store(number, old, entityRow(entity, old?.[4] ?? 0), aliases);
+    const anchors = [...aliases.values()].reduce((sum, { count }) => sum + count, 0);
+    this.#store(number, old, entityRow(entity, old?.[4] ?? 0, anchors), aliases);
     return number;
   }
 
@@ -124,12 +125,12 @@ export class Editor {
   #store(number: number, old: EntityRow | undefined, row: EntityRow | undefined, aliases: Aliases): void {
     const { tables, folding } = this.#kb;
     const [id] = (row ?? old)!;
-    const terms = (entity: EntityRow | undefined): Set<string> =>
-      new Set(entity && termsOf(entityText({ name: entity[1], description: entity[2] }), folding).filter(isStorable));
+    const terms = (entity: EntityRow | undefined): Set<number> =>
+      new Set(entity && termsOf(entityText({ name: entity[1], description: entity[2] }), folding).hashes);
     const [before, after] = [terms(old), terms(row)];
     for (const term of new Set([...before, ...after])) {
       const change = Number(after.has(term)) - Number(before.has(term));
-      if (change !== 0) tables.overlay.set("terms", term, tables.termCount(term) + change);
+      if (change !== 0) tables.overlay.terms.set(term, (tables.overlay.terms.get(term) ?? 0) + change);
     }
     this.#aliases.write(number, old?.[1], row?.[1], aliases);
     if (JSON.stringify(row) === JSON.stringify(old)) return;

@@ -10,6 +10,14 @@ import { judge, type Verdict } from "./namelike.ts";
 import { shortFormSpans } from "./repeats.ts";
 import { capitalsTell, cutsContraction, cutsWord, isFragment, withPunctuation } from "./surroundings.ts";
 
+/** A run of words, `first` to `last`, that folds to a match key. */
+export interface AliasHit extends Span {
+  first: number;
+  last: number;
+  verdict: Verdict;
+  spellings: Spelling[];
+}
+
 /** Finds the KB's aliases in raw text. */
 export class MentionDetector {
   readonly #kb: KnowledgeBase;
@@ -25,6 +33,18 @@ export class MentionDetector {
   /** The mentions of a text, in order and never overlapping. `kept` are among them. */
   detect(text: string, kept: Mention[]): Mention[] {
     const words = this.#kb.folding.fold(text);
+    const readings =
+      this.#kb.manifest.language === "ko" ? [words, this.#kb.folding.fold(withoutParticles(text))] : [words];
+    return this.choose(
+      words,
+      readings.flatMap((reading) => this.hits(reading)),
+      kept,
+    );
+  }
+
+  /** The same, from the text's hits. */
+  choose(words: FoldedText, hits: AliasHit[], kept: Mention[]): Mention[] {
+    const { text } = words.original;
     const taken = new Uint8Array(text.length);
     const claim = ({ start, end }: Span): boolean => {
       const isFree = !taken.subarray(start, end).includes(1);
@@ -33,10 +53,9 @@ export class MentionDetector {
     };
     for (const { start, end } of kept) taken.fill(1, start, end);
     // Of names that nest or cross, the longest wins.
-    const readings =
-      this.#kb.manifest.language === "ko" ? [words, this.#kb.folding.fold(withoutParticles(text))] : [words];
-    const aliases = readings
-      .flatMap((reading) => this.#aliasSpans(reading))
+    const aliases = hits
+      .filter((hit) => hit.verdict === "yes" || (hit.verdict !== "no" && capitalsTell(text, hit)))
+      .map(({ start, end }) => ({ start, end }))
       .sort((a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start)
       .filter(claim);
     const found = [...aliases, ...shortFormSpans(words.original, [...kept, ...aliases]).filter(claim)];
@@ -45,21 +64,18 @@ export class MentionDetector {
     );
   }
 
-  #aliasSpans({ original, folded }: FoldedText): Span[] {
+  /** Every run of words that is an alias, but for the everyday ones in lower case. */
+  hits({ original, folded }: FoldedText): AliasHit[] {
     const { text } = original;
-    const spans: Span[] = [];
+    const hits: AliasHit[] = [];
     let boundaries: Uint8Array | undefined;
     this.#kb.scanKeys(folded, (first, last) => {
       const core = { start: original.starts[first], end: original.ends[last] };
       if (core.end - core.start > MAX_MENTION_LENGTH) return;
       const written = text.slice(core.start, core.end);
       const { verdict, spellings } = this.#judged.memo(written);
-      if (
-        verdict === "no" ||
-        (verdict === "if capitals tell" && !capitalsTell(text, core)) ||
-        cutsContraction(text, core)
-      )
-        return;
+      const isLost = verdict === "no" && (spellings.length === 0 || written[0] === written[0].toLowerCase());
+      if (isLost || cutsContraction(text, core)) return;
       const isUnspaced = written.search(UNSPACED_RUN) >= 0;
       if (
         isUnspaced &&
@@ -67,9 +83,9 @@ export class MentionDetector {
       )
         return;
       const span = withPunctuation(text, core, spellings);
-      if (span) spans.push(span);
+      if (span) hits.push({ ...span, first, last, verdict, spellings });
     });
-    return spans;
+    return hits;
   }
 
   #judge(text: string): { verdict: Verdict; spellings: Spelling[] } {

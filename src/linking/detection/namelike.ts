@@ -32,11 +32,11 @@ function crossesBreak({ text, spellings }: Sighting): boolean {
   );
 }
 
-const linksOf = (spellings: Spelling[]): number =>
+export const linksOf = (spellings: Spelling[]): number =>
   spellings.flatMap(({ senses }) => senses).reduce((sum, { count }) => sum + count, 0);
 
 /** The share of some spellings' appearances that are links, or undefined if the KB never counted them. */
-function linkProbability(spellings: Spelling[]): number | undefined {
+export function linkProbability(spellings: Spelling[]): number | undefined {
   const counted = spellings.filter(({ occurrences }) => occurrences !== null);
   if (counted.length === 0) return undefined;
   // One link is granted, as a page names its subject without linking to it.

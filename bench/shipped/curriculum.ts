@@ -1,0 +1,181 @@
+import { seededRandom } from "../../models/random.ts";
+import { KnowledgeBase } from "../../src/kb/knowledge-base.ts";
+import type { Entity } from "../../src/kb/records.ts";
+import { NO_BLINDFOLD } from "../../src/linking/learned/blindfold.ts";
+import { WideFinder } from "../../src/linking/learned/wide-finder.ts";
+import { Course, type Example } from "../../src/training/course.ts";
+import { ownLinks, withSomeHidden } from "../../src/training/own-links.ts";
+import { sightingsIn } from "../../src/training/unlabelled.ts";
+import type { Workspace } from "../workspace.ts";
+import { homonymEntities, teamEntities } from "./derived-kbs.ts";
+import { asTyped, lowerCased, sentencesOf, titleCased } from "./rewrites.ts";
+
+const TEAMS = 36;
+
+type Pair = [training: Example[], heldOut: Example[]];
+
+/** One of each `n` items, from the one at `offset`. */
+const every = <Item>(items: Item[], n: number, offset = 0): Item[] => items.filter((_, i) => i % n === offset);
+
+/** The courses that the package's weights learn from: several kinds of text, on several kinds of KB. */
+export class Curriculum {
+  /** By what they stand for. */
+  readonly courses = new Map<string, Course[]>();
+  /** Those in which every name is marked. */
+  readonly forDetector: Course[] = [];
+  readonly #workspace: Workspace;
+  readonly #random = seededRandom(1);
+  readonly #opened: KnowledgeBase[] = [];
+
+  private constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  static async of(workspace: Workspace): Promise<Curriculum> {
+    const curriculum = new Curriculum(workspace);
+    await curriculum.#addNews();
+    for (const wiki of ["chess", "gan"]) await curriculum.#addWiki(wiki);
+    await curriculum.#addFinance();
+    return curriculum;
+  }
+
+  named(...names: string[]): Course[] {
+    return names.flatMap((name) => this.courses.get(name)!);
+  }
+
+  async close(): Promise<void> {
+    for (const kb of this.#opened) await kb.close();
+  }
+
+  async #open(name: string, entities?: Entity[], language?: string): Promise<KnowledgeBase> {
+    this.#opened.push(
+      KnowledgeBase.open(
+        await (entities ? this.#workspace.kbOf(`derived/${name}`, entities, language) : this.#workspace.kb(name)),
+      ),
+    );
+    return this.#opened.at(-1)!;
+  }
+
+  #add(name: string, kb: KnowledgeBase, [training, heldOut]: Pair, weight = 1): Course {
+    const course = Object.assign(new Course(kb, training, heldOut), { weight });
+    this.courses.set(name, [...(this.courses.get(name) ?? []), course]);
+    return course;
+  }
+
+  async #labelled(name: string, training: string, heldOut: string): Promise<Pair> {
+    const read = async (file: string): Promise<Example[]> => (await this.#workspace.documents(name, file)) as Example[];
+    return [await read(training), await read(heldOut)];
+  }
+
+  async #addNews(): Promise<void> {
+    const [open, stripped] = [await this.#open("open"), await this.#open("stripped")];
+    const news = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
+      some.map((example, i) => (i % 2 ? asTyped(example) : example)),
+    );
+    const plain = await this.#labelled("open", "aida-train", "aida-testa");
+    const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
+    const sentences = (examples: Example[]): Example[] => examples.flatMap(sentencesOf).map(asTyped);
+    const whole = this.#add(
+      "news",
+      open,
+      both((all) => all),
+    );
+    this.#add(
+      "sentences",
+      open,
+      both((all) => sentences(every(all, 4, 1)), plain),
+    );
+    const lower = this.#add(
+      "lower case",
+      open,
+      both((all) => every(all, 12, 3).map(lowerCased)),
+    );
+    this.#add(
+      "given",
+      open,
+      both((all) => every(all, 8, 2).map((example) => this.#withCandidates(open, example))),
+    );
+    const bare = this.#add(
+      "stripped",
+      stripped,
+      both((all) => every(all, 4)),
+    );
+    // As if the unambiguous names of the other documents had been found: those that are written in full.
+    const isInFull = ({ text }: Example, { start, end, entity }: Example["mentions"][number]): boolean =>
+      stripped.entityById(entity ?? "")?.name === text.slice(start, end);
+    const others = news[0]
+      .filter((_, i) => i % 4 !== 2)
+      .map((example) => ({ ...example, mentions: example.mentions.filter((mention) => isInFull(example, mention)) }));
+    this.#add(
+      "sighted",
+      stripped,
+      both((all) => every(all, 4, 2)),
+    ).sightings = sightingsIn(stripped, others);
+    const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), plain));
+    this.forDetector.push(whole, lower, bare, headlines);
+
+    const finderOf = [0, 1].flatMap((part) =>
+      Array.from({ length: part ? TEAMS / 4 : TEAMS }, (_, team) => ({ part, team })),
+    );
+    for (const { part, team } of finderOf) {
+      const size = plain[part].length / (part ? TEAMS / 4 : TEAMS);
+      const documents = plain[part].slice(team * size, team * size + (team % 3 === 0 ? size : 6));
+      const kb = await this.#open(
+        `team-${part}-${team}`,
+        teamEntities(open, documents, seededRandom(100 * part + team + 1)),
+        "en",
+      );
+      const examples = [...every(documents, 2).map(asTyped), ...sentences(documents)].map(({ text, mentions }) => ({
+        text,
+        mentions: mentions.map((mention) => ({
+          ...mention,
+          entity: mention.entity && kb.has(mention.entity) ? mention.entity : null,
+        })),
+      }));
+      this.forDetector.push(this.#add("teams", kb, part ? [[], examples] : [examples, []]));
+    }
+  }
+
+  /** A user's own candidates hold the right one, however it is named, unless there is none. */
+  #withCandidates(kb: KnowledgeBase, { text, mentions }: Example): Example {
+    const finder = new WideFinder(kb);
+    const byText = new Map<string, string[]>();
+    const chosen = mentions.filter(({ entity }) => entity !== null || this.#random() < 0.15);
+    return {
+      text,
+      mentions: chosen.map((mention) => {
+        const written = text.slice(mention.start, mention.end);
+        if (!byText.has(written))
+          byText.set(
+            written,
+            finder
+              .find(written, NO_BLINDFOLD)
+              .filter((_, i) => this.#random() < 2 / (i + 3))
+              .map(({ entity }) => entity.id),
+          );
+        return { ...mention, candidates: [...byText.get(written)!, ...(mention.entity ? [mention.entity] : [])] };
+      }),
+    };
+  }
+
+  async #addWiki(name: string): Promise<void> {
+    const kb = await this.#open(name);
+    const pages = ownLinks(kb).slice(0, 1400);
+    const pair = [pages.slice(0, 1200).flat(), pages.slice(1200).flat()];
+    this.#add(name, kb, pair.map((examples) => withSomeHidden(kb, examples, 0.12, this.#random)) as Pair, 0.6);
+    for (const [part, examples] of pair.entries()) {
+      const [entities, relabelled] = homonymEntities(kb, examples, seededRandom(part + 1));
+      const homonyms = await this.#open(`${name}-homonyms-${part}`, entities, kb.manifest.language);
+      const hidden = withSomeHidden(homonyms, relabelled, 0.04, this.#random);
+      this.#add(`${name} homonyms`, homonyms, part ? [[], hidden] : [hidden, []], 1.5);
+    }
+  }
+
+  async #addFinance(): Promise<void> {
+    // That set was made of the names that are most often ordinary words, so it has far more NIL than a user's text.
+    const balanced = (examples: Example[]): Example[] =>
+      examples.filter(({ mentions }, i) => mentions[0]?.entity !== null || i % 4 === 0);
+    const [training, heldOut] = (await this.#labelled("finance", "train", "dev")).map(balanced);
+    this.#add("finance", await this.#open("finance"), [every(training, 3), heldOut], 0.6);
+  }
+}

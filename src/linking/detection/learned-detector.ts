@@ -1,0 +1,87 @@
+import type { Mention } from "../../documents/document.ts";
+import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { byPosition, type Span } from "../../text/offsets.ts";
+import type { Weights } from "../learned/weights.ts";
+import { MentionDetector } from "./detector.ts";
+import { CASE, Page } from "./page.ts";
+import { type Proposal, proposalsOf } from "./proposals.ts";
+import { measureSpan, type Setting, SPAN_SIGNALS } from "./span-signals.ts";
+
+const THRESHOLD = 0.4;
+/** In a KB this small, somebody meant each entity to be found. An encyclopedia has one for nearly every word. */
+const MAX_CURATED_ENTITIES = 50_000;
+
+export interface FoundMention extends Mention {
+  /** The chance that it is a name, where the trees found it. Only such a one is shown when it is NIL. */
+  chance?: number;
+}
+
+/** Finds names in raw text, also those that the KB lacks. The trees know English; other languages go by the rules. */
+export class LearnedDetector {
+  readonly #kb: KnowledgeBase;
+  readonly #rules: MentionDetector;
+  readonly #row = new Float32Array(SPAN_SIGNALS.length);
+
+  constructor(kb: KnowledgeBase, rules = new MentionDetector(kb)) {
+    this.#kb = kb;
+    this.#rules = rules;
+  }
+
+  /** What the trees choose from. */
+  settingOf(text: string, { commonWords }: Weights): Setting & { byRules: () => Span[] } {
+    const words = this.#kb.folding.fold(text);
+    const [page, hits] = [new Page(words), this.#rules.hits(words)];
+    const entityCount = this.#kb.manifest.counts.entities;
+    return {
+      page,
+      proposals: proposalsOf(page, hits),
+      commonWords,
+      entityCount,
+      byRules: () => this.#rules.choose(words, hits, []),
+    };
+  }
+
+  /** The mentions of a text, in order and never overlapping. `kept` are among them. */
+  detect(text: string, kept: Mention[], weights: Weights): FoundMention[] {
+    if (this.#kb.manifest.language !== "en") return this.#rules.detect(text, kept);
+    const setting = this.settingOf(text, weights);
+    const likely: FoundMention[] = [];
+    for (const proposal of setting.proposals.values()) {
+      const chance = 1 / (1 + Math.exp(-weights.detector.score(measureSpan(proposal, setting, this.#row), 0)));
+      if (chance >= THRESHOLD) likely.push({ start: proposal.start, end: proposal.end, chance });
+    }
+    likely.sort((a, b) => b.chance! - a.chance! || byPosition(a, b));
+    const sure = this.#sureByRules(setting);
+    const taken = new Uint8Array(text.length);
+    const claim = ({ start, end }: Span): boolean =>
+      !taken.subarray(start, end).includes(1) && Boolean(taken.fill(1, start, end));
+    for (const { start, end } of kept) taken.fill(1, start, end);
+    const named = new Map(likely.map((mention) => [`${mention.start} ${mention.end}`, mention]));
+    const first = sure
+      .filter(({ isLong }) => isLong)
+      .map(({ start, end }) => ({ start, end, chance: named.has(`${start} ${end}`) ? 1 : undefined }));
+    const last = sure.map(({ start, end }) => ({ start, end }));
+    return [...kept, ...[...first, ...likely, ...last].filter(claim)].sort(byPosition);
+  }
+
+  /** Aliases that news would not teach: those without capitals, and any that somebody put into a small KB on purpose. */
+  #sureByRules({
+    page,
+    proposals,
+    entityCount,
+    byRules,
+  }: ReturnType<LearnedDetector["settingOf"]>): (Span & { isLong: boolean })[] {
+    const isCurated = entityCount <= MAX_CURATED_ENTITIES;
+    const isCaseless = ({ first, last }: Proposal): boolean =>
+      page.cases.slice(first, last + 1).every((written) => written === CASE.none);
+    const hits = [...proposals.values()].filter((proposal) => proposal.hit && (isCurated || isCaseless(proposal)));
+    if (hits.length === 0) return [];
+    const byStart = new Map(byRules().map(({ start, end }) => [start, end]));
+    return hits.flatMap(({ start, end, first, last }) => {
+      const [capitals, lower] = page.capitalsAround(first, last);
+      const isInHeadline =
+        page.hasCapital(first) && capitals > lower && Math.min(...page.commonness.slice(first, last + 1)) > 0;
+      return byStart.get(start) === end && !isInHeadline ? { start, end, isLong: last > first } : [];
+    });
+  }
+}

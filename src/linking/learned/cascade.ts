@@ -1,0 +1,99 @@
+import { type Forest, MISSING } from "../../../models/forest.ts";
+import { Contest } from "./contest.ts";
+import type { WideName } from "./names.ts";
+import type { Scene } from "./scene.ts";
+import { measure, WIDTH } from "./signals/index.ts";
+
+/** A candidate goes on to the later stages with this much belief, if it is among the best. */
+const MIN_BELIEF = 0.002;
+const MAX_CONTENDERS = 8;
+/** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
+const SURE = 0.997;
+const SURE_WITHOUT_ENCODER = 0.93;
+/** The encoder reads only the entities that still have a chance. */
+const MIN_DENSE_BELIEF = 0.02;
+const PINNED_LOGIT = 30;
+
+/** The stages that have trees. */
+export type Level = "name" | "mention" | "dense";
+
+/** Sees each contest of one level before its trees do. The cascade stops there. */
+export interface Observer {
+  level: Level;
+  see(contest: Contest, scene: Scene): void;
+}
+
+/** A mention's contests, the last first. Each has the candidates that the one before it left in the running. */
+export type Verdict = Contest[];
+
+const isOpen = (contest: Contest, sure: number): boolean =>
+  !contest.name.isPinned && contest.candidates.length > 0 && contest.certainty < sure;
+
+function addScores(forest: Forest, contests: Contest[]): void {
+  for (const contest of contests)
+    contest.believe(contest.logits.map((logit, place) => logit + forest.score(contest.rows, place * WIDTH)));
+}
+
+function contenders({ beliefs }: Contest, least: number): number[] {
+  const places = [...beliefs.keys()].filter((place) => beliefs[place] >= least);
+  return places.sort((a, b) => beliefs[b] - beliefs[a]).slice(0, MAX_CONTENDERS);
+}
+
+/** Ranks the mentions of one window. `lent` are names from elsewhere in the document. Gives nothing to an observer. */
+export async function runCascade(
+  scene: Scene,
+  lent: WideName[],
+  denseForest: Forest | undefined,
+  observer?: Observer,
+): Promise<Verdict[]> {
+  const { spans } = scene;
+  const isObserved = (level: Level, contests: Contest[]): boolean => {
+    if (observer?.level === level) for (const contest of contests) observer.see(contest, scene);
+    return observer?.level === level;
+  };
+  const own = spans.map(({ name }) => name);
+  const names = [...new Set([...own, ...own.flatMap(({ full }) => full ?? []), ...lent])];
+  const firsts = new Map(
+    names.map((name) => [
+      name,
+      new Contest(name, name.candidates, new Float32Array(name.candidates.length * WIDTH).fill(MISSING)),
+    ]),
+  );
+  scene.names = [...firsts.values()];
+  const ranked = scene.names.filter(({ name }) => !name.isPinned && name.candidates.length > 0);
+  measure("name", scene, ranked);
+  if (isObserved("name", ranked)) return [];
+  addScores(scene.weights.name, ranked);
+  for (const contest of scene.names)
+    if (contest.name.isPinned || contest.candidates.length === 0)
+      contest.believe(contest.candidates.map(() => PINNED_LOGIT));
+
+  const seconds = new Map(
+    Array.from(firsts, ([name, contest]) => [name, contest.among(contenders(contest, MIN_BELIEF))]),
+  );
+  scene.names = [...seconds.values()];
+  measure(
+    "graph",
+    scene,
+    scene.names.filter((contest) => isOpen(contest, SURE)),
+  );
+  scene.mentions = spans.map((span) =>
+    seconds.get(span.name)!.among([...seconds.get(span.name)!.candidates.keys()], span),
+  );
+  const open = scene.mentions.filter((contest) => isOpen(contest, SURE));
+  measure("mention", scene, open);
+  if (isObserved("mention", open)) return [];
+  addScores(scene.weights.mention, open);
+
+  const verdicts = scene.mentions.map((contest) => [contest, firsts.get(contest.name)!]);
+  if (!denseForest) return verdicts;
+  const doubted = verdicts.filter(
+    ([contest]) => isOpen(contest, SURE_WITHOUT_ENCODER) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
+  );
+  for (const verdict of doubted) verdict.unshift(verdict[0].among(contenders(verdict[0], MIN_DENSE_BELIEF)));
+  const lasts = doubted.map(([contest]) => contest);
+  await scene.tools.dense!.read(scene, lasts);
+  measure("dense", scene, lasts);
+  if (!isObserved("dense", lasts)) addScores(denseForest, lasts);
+  return verdicts;
+}

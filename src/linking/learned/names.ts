@@ -1,0 +1,78 @@
+import type { Mention } from "../../documents/document.ts";
+import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { byPosition } from "../../text/offsets.ts";
+import { termsOf } from "../../text/terms.ts";
+import { bareKey } from "../../text/variants.ts";
+import { givenEntities, identityOf, type Name, type NamedSpan, pinnedEntity } from "../names.ts";
+import type { Blindfold } from "./blindfold.ts";
+import { fullNamesOf } from "./full-names.ts";
+import { NO_EVIDENCE } from "./retrieval.ts";
+import { candidateOf, type FoundCandidate, type WideFinder } from "./wide-finder.ts";
+
+/** A name as the learned profiles see it. */
+export interface WideName extends Name {
+  candidates: FoundCandidate[];
+  key: string;
+  /** The key without an article or a company's suffix. */
+  bare: string;
+  terms: number[];
+  wereGiven: boolean;
+  /** The longer name in the document that it may be short for. */
+  full?: WideName;
+}
+
+/** The name of each mention, in the mentions' order. */
+export function resolveWideNames(
+  kb: KnowledgeBase,
+  finder: WideFinder,
+  text: string,
+  mentions: Mention[],
+  blindfold: Blindfold,
+): NamedSpan<WideName>[] {
+  const ordered = mentions.toSorted(byPosition);
+  const texts = ordered.map(({ start, end }) => text.slice(start, end).trim());
+  const alike = new Map<string, WideName>();
+  const own = ordered.map((mention, i) => {
+    const identity = identityOf(texts[i], mention);
+    if (!alike.has(identity)) alike.set(identity, nameOf(texts[i], mention));
+    return alike.get(identity)!;
+  });
+
+  function nameOf(written: string, { pin, candidates }: Mention): WideName {
+    const key = kb.folding.key(written);
+    const name = {
+      text: written,
+      key,
+      bare: bareKey(key),
+      terms: termsOf(written, kb.folding).hashes,
+      wereGiven: candidates !== undefined,
+    };
+    if (pin !== undefined)
+      return {
+        ...name,
+        candidates: [candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold)],
+        isPinned: true,
+      };
+    if (!candidates) return { ...name, candidates: finder.find(written, blindfold) };
+    const { known, unknownCandidates } = givenEntities(kb, candidates);
+    return { ...name, candidates: finder.weigh(written, known, blindfold), unknownCandidates };
+  }
+
+  const shortForms = new Map<WideName, Map<WideName, WideName>>();
+  const spans = new Map<Mention, NamedSpan<WideName>>();
+  for (const [i, place] of fullNamesOf(texts, kb.folding).entries()) {
+    let name = own[i];
+    if (place !== undefined && !name.isPinned) {
+      const [full, byFull] = [own[place], shortForms.get(name) ?? new Map<WideName, WideName>()];
+      shortForms.set(name, byFull);
+      name = byFull.get(full) ?? {
+        ...name,
+        full,
+        candidates: finder.withFullName(name.text, name.candidates, full.candidates, name.wereGiven),
+      };
+      byFull.set(full, name);
+    }
+    spans.set(ordered[i], { start: ordered[i].start, end: ordered[i].end, name });
+  }
+  return mentions.map((mention) => spans.get(mention)!);
+}

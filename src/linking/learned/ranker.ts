@@ -1,0 +1,86 @@
+import type { Forest } from "../../../models/forest.ts";
+import type { Mention } from "../../documents/document.ts";
+import { PathKernel } from "../../graph/path-kernel.ts";
+import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { Carry } from "../carry.ts";
+import type { Explainer } from "../explain.ts";
+import type { NamedSpan } from "../names.ts";
+import type { Ranking } from "../ranking.ts";
+import { windowsOf } from "../windows.ts";
+import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
+import { type Observer, runCascade } from "./cascade.ts";
+import { contenderGraph } from "./contender-graph.ts";
+import type { DenseReader } from "./dense-reader.ts";
+import { resolveWideNames, type WideName } from "./names.ts";
+import { Scene, type Tools } from "./scene.ts";
+import { cosine, TermSpace } from "./term-space.ts";
+import { rankingOf } from "./verdict.ts";
+import type { Weights } from "./weights.ts";
+import { WideFinder } from "./wide-finder.ts";
+
+/** Longer paths cost time, and gained nothing on any graph that was tried. */
+export const PATH_BOUND = 2;
+/** What a name counts for in a window's size, about the number of its contenders. */
+const NAME_SIZE = 2;
+
+export interface RankOptions {
+  weights: Weights;
+  /** For the last stage. */
+  dense?: { reader: DenseReader; forest: Forest };
+  explainer?: Explainer;
+  /** These two are for training. */
+  blindfold?: Blindfold;
+  observer?: Observer;
+}
+
+/** Ranks mentions by the learned cascade, on one thread. */
+export class LearnedRanker {
+  readonly #tools: Tools;
+  readonly #finder: WideFinder;
+
+  constructor(kb: KnowledgeBase, bound = PATH_BOUND) {
+    const { graph } = kb;
+    this.#tools = {
+      kb,
+      space: new TermSpace(kb),
+      kernel: new PathKernel(graph),
+      marks: new Int32Array(graph.nodeCount),
+      bound,
+    };
+    this.#finder = new WideFinder(kb);
+  }
+
+  /** Each mention's name and ranking, in their order. An observer gets no rankings. */
+  async rank(text: string, mentions: Mention[], options: RankOptions): Promise<[WideName, Ranking][]> {
+    const { weights, dense, explainer, blindfold = NO_BLINDFOLD, observer } = options;
+    const tools = { ...this.#tools, dense: dense?.reader };
+    const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold);
+    const rankings = new Map<NamedSpan, Ranking>();
+    const carry = new Carry(spans, (name, entity): WideName => {
+      const own = name.candidates.find((candidate) => candidate.entity.number === entity.number)!;
+      return { ...name, candidates: [{ ...own, prior: 1 }], full: undefined, isPinned: true };
+    });
+    for (const window of windowsOf(text, spans, ({ candidates }) => Math.min(NAME_SIZE, candidates.length))) {
+      const scene = new Scene(tools, weights, blindfold, text, window);
+      const lent = carry.into(new Set(window.spans.map(({ name }) => name)), window.spans[0].start);
+      const verdicts = await runCascade(scene, lent, dense?.forest, observer);
+      for (const [i, verdict] of verdicts.entries()) {
+        rankings.set(window.spans[i], rankingOf(verdict, weights.nilShare, explainer !== undefined));
+        carry.note(window.spans[i].name, rankings.get(window.spans[i])!);
+      }
+      if (explainer) addSupport(scene, rankings, explainer);
+    }
+    return spans.map((span) => [span.name, rankings.get(span)!]);
+  }
+}
+
+function addSupport(scene: Scene, rankings: Map<NamedSpan, Ranking>, explainer: Explainer): void {
+  const { graph, importance } = contenderGraph(scene);
+  const vectors = graph.nodes.map(({ entity }) => scene.tools.space.of(entity).vector);
+  const textSimilarity = Float64Array.from(vectors.flatMap((a) => vectors.map((b) => cosine(a, b))));
+  explainer.addSupport(
+    { ...graph, textSimilarity },
+    importance,
+    scene.spans.map((span) => [span.name, rankings.get(span)!]),
+  );
+}

@@ -1,0 +1,102 @@
+import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { compareText } from "../../text/names.ts";
+import { type Candidate, CandidateFinder, MAX_CANDIDATES } from "../candidates.ts";
+import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
+import { type Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
+
+export const CANDIDATES = 30;
+const MAX_CACHED = 20_000;
+const FROM_FULL_NAME = 3;
+const IS_ALIAS = ROUTE_BITS.alias | ROUTE_BITS.shortened;
+
+export interface FoundCandidate extends Candidate {
+  evidence: Evidence;
+  /** Its popularity and the links to it, without those of an unseen page. */
+  popularity: number;
+  anchors: number;
+  /** Its prior for the longer name in the document that the text may be short for. */
+  fullPrior: number;
+}
+
+export const hasAlias = ({ evidence }: FoundCandidate): boolean => (evidence.routes & IS_ALIAS) !== 0;
+
+/** Gives candidates their priors, and keeps the best 30. Where more have the very alias, only context can tell them apart. */
+function ranked(candidates: FoundCandidate[], limit = CANDIDATES): FoundCandidate[] {
+  for (const candidate of candidates) {
+    const { evidence, popularity, anchors, fullPrior } = candidate;
+    candidate.prior =
+      evidence.links +
+      evidence.looseLinks / 4 +
+      4 * fullPrior +
+      evidence.worth * (1 + Math.log1p(popularity + anchors) / 3);
+  }
+  candidates.sort((a, b) => b.prior - a.prior || compareText(a.entity.id, b.entity.id));
+  const isTied = (candidate: FoundCandidate): boolean =>
+    hasAlias(candidate) && candidate.prior === candidates[limit - 1].prior;
+  const best = candidates.filter((candidate, i) => i < limit || (i < MAX_CANDIDATES && isTied(candidate)));
+  const total = best.reduce((sum, { prior }) => sum + prior, 0);
+  for (const candidate of best) candidate.prior /= total;
+  return best;
+}
+
+/** Gives the learned profiles their candidates, which need not have the text as an alias. */
+export class WideFinder {
+  readonly #kb: KnowledgeBase;
+  readonly #retrieval: Retrieval;
+  readonly #aliases: CandidateFinder;
+  readonly #found = new Map<string, FoundCandidate[]>();
+
+  constructor(kb: KnowledgeBase) {
+    this.#kb = kb;
+    this.#retrieval = new Retrieval(kb);
+    this.#aliases = new CandidateFinder(kb);
+  }
+
+  find(text: string, blindfold: Blindfold): FoundCandidate[] {
+    let found = blindfold === NO_BLINDFOLD ? this.#found.get(text) : undefined;
+    if (found) return found;
+    found = [];
+    for (const [number, evidence] of this.#retrieval.search(text, blindfold)) {
+      const entity = this.#kb.entity(number);
+      if (this.#aliases.allows(text, entity)) found.push(candidateOf(entity, evidence, blindfold));
+    }
+    found = ranked(found);
+    if (this.#found.size === MAX_CACHED) this.#found.clear();
+    if (blindfold === NO_BLINDFOLD) this.#found.set(text, found);
+    return found;
+  }
+
+  /** For entities that the user gave. */
+  weigh(text: string, entities: KbEntity[], blindfold: Blindfold): FoundCandidate[] {
+    const found = this.#retrieval.search(text, blindfold);
+    const seen = entities.filter(({ number }) => !blindfold.hidden.has(number));
+    return ranked(
+      seen.map((entity) => candidateOf(entity, found.get(entity.number) ?? NO_EVIDENCE, blindfold)),
+      MAX_CANDIDATES,
+    );
+  }
+
+  /** A short form's candidates in the light of its full name's. Given ones are only weighed anew. */
+  withFullName(text: string, own: FoundCandidate[], full: FoundCandidate[], wereGiven: boolean): FoundCandidate[] {
+    const merged = new Map(own.map((candidate) => [candidate.entity.number, { ...candidate }]));
+    for (const candidate of full.slice(0, FROM_FULL_NAME)) {
+      const { entity, prior, evidence } = candidate;
+      const known = merged.get(entity.number);
+      if (
+        (evidence.worth < ROUTES.misspelt && full.length > 1) ||
+        (!known && (wereGiven || !this.#aliases.allows(text, entity)))
+      )
+        continue;
+      const { routes, worth, ...rest } = known?.evidence ?? NO_EVIDENCE;
+      const joined = { ...rest, routes: routes | ROUTE_BITS.fullName, worth: Math.max(worth, ROUTES.fullName) };
+      merged.set(entity.number, { ...candidate, evidence: joined, fullPrior: prior });
+    }
+    return ranked([...merged.values()], wereGiven ? MAX_CANDIDATES : CANDIDATES);
+  }
+}
+
+export function candidateOf(entity: KbEntity, evidence: Evidence, { linksTo }: Blindfold): FoundCandidate {
+  const unseen = linksTo.get(entity.number) ?? 0;
+  const popularity = Math.max(0, entity.popularity - Math.sign(unseen));
+  return { entity, prior: 1, evidence, popularity, anchors: Math.max(0, entity.anchors - unseen), fullPrior: 0 };
+}

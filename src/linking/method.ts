@@ -1,0 +1,24 @@
+import type { OnDownload } from "../../models/model-files.ts";
+import type { Mention } from "../documents/document.ts";
+import type { BsaedSettings } from "./bsaed.ts";
+import type { Explainer } from "./explain.ts";
+import type { Weights } from "./learned/weights.ts";
+import type { Name } from "./names.ts";
+import type { Ranking } from "./ranking.ts";
+
+/** What a profile puts into the pipeline. */
+export interface Method {
+  /** The mentions of a text, in order and never overlapping. `kept` are among them. */
+  detect(text: string, kept: Mention[]): Mention[];
+  /** Each mention's name and ranking, in their order. */
+  rank(text: string, mentions: Mention[], explainer?: Explainer): Promise<[Name, Ranking][]>;
+  close(): Promise<void>;
+}
+
+export interface MethodOptions {
+  onDownload?: OnDownload;
+  /** These three are for ablations. */
+  settings?: BsaedSettings;
+  weights?: Weights;
+  pathBound?: number;
+}

@@ -1,0 +1,117 @@
+import type { Associations } from "../../models/associations.ts";
+import { boost } from "../../models/boosting.ts";
+import { Forest } from "../../models/forest.ts";
+import { seededRandom } from "../../models/random.ts";
+import type { OnProgress } from "../kb/build/report.ts";
+import type { Level } from "../linking/learned/cascade.ts";
+import type { DenseReader } from "../linking/learned/dense-reader.ts";
+import { COLUMN_NAMES, COLUMNS, WIDTH, writeLead } from "../linking/learned/signals/index.ts";
+import type { Weights } from "../linking/learned/weights.ts";
+import type { Course } from "./course.ts";
+import { FOLDS, gatherLessons, type Lesson } from "./lessons.ts";
+
+/** The first level sees every candidate, so it has few trees and takes large steps. */
+const LEVELS = {
+  name: { stages: ["name"], trees: 60, rate: 0.25 },
+  mention: { stages: ["name", "graph", "mention"], trees: 200, rate: 0.08 },
+  dense: { stages: ["name", "graph", "mention", "dense"], trees: 120, rate: 0.06 },
+};
+
+export interface TrainerOptions {
+  seed: number;
+  /** Groups of signals to do without. */
+  without?: string[];
+  onProgress?: OnProgress;
+}
+
+/** Fits the cascade's levels in their order. Each adds trees to those that it starts with. */
+export class CascadeTrainer {
+  weights: Weights;
+  readonly #options: TrainerOptions;
+  readonly #random: () => number;
+  /** For each fold, associations that have not seen it: trees would trust any that had far too much. */
+  #unseeing: Associations[] = [];
+
+  constructor(start: Weights, options: TrainerOptions) {
+    this.weights = start;
+    this.#options = options;
+    this.#random = seededRandom(options.seed);
+  }
+
+  /** The levels that need no encoder. */
+  async fit(courses: Course[]): Promise<void> {
+    const names = await this.#gather("name", courses);
+    const nils = names.filter(({ gold }) => gold < 0);
+    const sum = (lessons: Lesson[]): number => lessons.reduce((total, { weight }) => total + weight, 0);
+    const nilShare = (sum(nils.filter(({ isMissed }) => !isMissed)) + 10 * this.weights.nilShare) / (sum(nils) + 10);
+    this.weights = { ...this.weights, nilShare, name: this.#boost("name", this.weights.name, names) };
+    names.length = 0;
+
+    const mentions = await this.#gather("mention", courses);
+    if (!this.#options.without?.includes("associations")) this.#associate(mentions);
+    this.weights = { ...this.weights, mention: this.#boost("mention", this.weights.mention, mentions) };
+  }
+
+  /** The last level, for one encoder. It follows `fit`. */
+  async fitDense(courses: Course[], reader: DenseReader, start = new Forest(0)): Promise<void> {
+    const forest = this.#boost("dense", start, await this.#gather("dense", courses, reader));
+    const own = { encoder: reader.model, graphKey: reader.encoder.graphKey, forest };
+    this.weights = {
+      ...this.weights,
+      dense: [...this.weights.dense.filter(({ encoder }) => encoder !== own.encoder), own],
+    };
+  }
+
+  #gather(level: Level, courses: Course[], reader?: DenseReader): Promise<Lesson[]> {
+    const byFold = this.#unseeing.map((associations) => ({ ...this.weights, associations }));
+    const dense = reader && { reader, forest: new Forest(0) };
+    const onFraction = (fraction: number): void =>
+      this.#options.onProgress?.({ stage: `measuring ${level} signals`, fraction });
+    return gatherLessons(level, courses, (fold) => ({ weights: byFold[fold] ?? this.weights, dense }), onFraction);
+  }
+
+  #associate(lessons: Lesson[]): void {
+    const column = COLUMN_NAMES.indexOf("association");
+    const fitted = Array.from({ length: FOLDS + 1 }, (_, unseen) => {
+      this.#options.onProgress?.({ stage: "learning contexts", fraction: unseen / (FOLDS + 1) });
+      return this.weights.associations.trained(
+        lessons.filter(({ fold }) => fold !== unseen && fold !== FOLDS),
+        this.#random,
+      );
+    });
+    for (const { rows, cues, traits, logits, fold } of lessons) {
+      const nil = fitted[fold].score(cues, traits.at(-1)!);
+      for (const place of logits.keys()) rows[place * WIDTH + column] = fitted[fold].score(cues, traits[place]) - nil;
+      writeLead(rows, COLUMN_NAMES.indexOf("associationLead"));
+    }
+    this.#unseeing = fitted;
+    this.weights = { ...this.weights, associations: fitted[FOLDS] };
+  }
+
+  #boost(level: Level, start: Forest, lessons: Lesson[]): Forest {
+    const { stages, trees, rate } = LEVELS[level];
+    const { without = [], onProgress } = this.#options;
+    const scored = lessons.map((lesson) => ({
+      ...lesson,
+      logits: lesson.logits.map((logit, place) => logit + start.score(lesson.rows, place * WIDTH)),
+    }));
+    const added = boost(
+      scored.filter(({ fold }) => fold < FOLDS),
+      scored.filter(({ fold }) => fold === FOLDS),
+      {
+        columns: [...COLUMNS.keys()].filter(
+          (i) => stages.includes(COLUMNS[i].signal.stage) && !without.includes(COLUMNS[i].signal.group),
+        ),
+        trends: COLUMNS.map(({ trend }) => trend),
+        trees,
+        rate,
+        // Small leaves suit few examples, and would only memorise many.
+        minWeight: Math.min(8, 1 + lessons.length / 4000),
+        l2: 10,
+        random: this.#random,
+        onTree: (fraction) => onProgress?.({ stage: `fitting the ${level} trees`, fraction }),
+      },
+    );
+    return start.with(added);
+  }
+}

@@ -1,0 +1,71 @@
+import { setImmediate } from "node:timers/promises";
+import type { HashedChoice } from "../../models/associations.ts";
+import type { Choice } from "../../models/choices.ts";
+import type { Level } from "../linking/learned/cascade.ts";
+import type { Contest } from "../linking/learned/contest.ts";
+import { cuesOf, traitsOf } from "../linking/learned/cues.ts";
+import type { RankOptions } from "../linking/learned/ranker.ts";
+import type { Scene } from "../linking/learned/scene.ts";
+import type { Course, Example } from "./course.ts";
+
+export const FOLDS = 4;
+
+/** One contest with its right answer. */
+export interface Lesson extends Choice, HashedChoice {
+  /** Its part of its course, or `FOLDS` if it is held out. */
+  fold: number;
+  /** Set where none of the candidates is right, though the KB has the entity. */
+  isMissed: boolean;
+}
+
+/** A name's mentions may differ in their labels, and each label is a lesson. */
+function lessonsOf(
+  level: Level,
+  contest: Contest,
+  scene: Scene,
+  golds: Map<string, number | null | undefined>,
+): Omit<Lesson, "fold">[] {
+  const spans = contest.span ? [contest.span] : scene.spans.filter(({ name }) => name === contest.name);
+  const labels = spans.map(({ start, end }) => golds.get(`${start} ${end}`)).filter((gold) => gold !== undefined);
+  const repeats = contest.span ? scene.spans.filter(({ name }) => name === contest.name).length : 1;
+  const { rows, logits, candidates, name } = contest;
+  return [...new Set(labels)].flatMap((label) => {
+    const gold = candidates.findIndex(({ entity }) => entity.number === label);
+    // What an earlier stage has lost, no answer of this one can mend.
+    if (gold < 0 && name.candidates.some(({ entity }) => entity.number === label)) return [];
+    const weight = Math.sqrt(labels.filter((other) => other === label).length / repeats);
+    const [cues, traits] = level === "mention" ? [cuesOf(scene, contest), traitsOf(scene, contest)] : [[], []];
+    return { rows, logits, gold, weight, cues, traits, isMissed: gold < 0 && label !== null };
+  });
+}
+
+/** Runs the cascade up to one level on every example, and gives what that level has to decide. */
+export async function gatherLessons(
+  level: Level,
+  courses: Course[],
+  optionsFor: (fold: number) => RankOptions,
+  onFraction: (fraction: number) => void,
+): Promise<Lesson[]> {
+  const lessons: Lesson[] = [];
+  const total = courses.reduce((sum, { training, heldOut }) => sum + training.length + heldOut.length, 0);
+  let done = 0;
+  async function study(course: Course, example: Example, fold: number): Promise<void> {
+    const golds = new Map(
+      example.mentions.map((mention) => [`${mention.start} ${mention.end}`, course.goldOf(mention, example)]),
+    );
+    const see = (contest: Contest, scene: Scene): void => {
+      for (const lesson of lessonsOf(level, contest, scene, golds))
+        lessons.push({ ...lesson, weight: lesson.weight * course.weight, fold });
+    };
+    await course.rank(example, { ...optionsFor(fold), observer: { level, see } });
+    onFraction(++done / total);
+    // Lets the writer's lease be renewed.
+    if (done % 100 === 0) await setImmediate();
+  }
+  for (const course of courses) {
+    for (const [i, example] of course.training.entries())
+      await study(course, example, Math.floor((i * FOLDS) / course.training.length));
+    for (const example of course.heldOut) await study(course, example, FOLDS);
+  }
+  return lessons;
+}

@@ -1,0 +1,146 @@
+import { seededRandom } from "../../models/random.ts";
+import { InputError } from "../errors.ts";
+import type { OnProgress } from "../kb/build/report.ts";
+import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import type { DenseReader } from "../linking/learned/dense-reader.ts";
+import { denseWeightsFor } from "../linking/learned/method.ts";
+import { shippedWeights, type Weights, weightsOf } from "../linking/learned/weights.ts";
+import { CascadeTrainer } from "./cascade-trainer.ts";
+import { Course, type Example } from "./course.ts";
+import { detectionScores, fitDetector } from "./detector-trainer.ts";
+import { ownLinks, withSomeHidden } from "./own-links.ts";
+import { commonWordsIn, selfLabelled, sightingsIn, withNamesShortened } from "./unlabelled.ts";
+
+const MIN_TRAINING = 50;
+const MIN_HELD_OUT = 10;
+const HELD_OUT_SHARE = 0.15;
+const HIDDEN_SHARE = 0.04;
+/** Labels that mark less of what looks like a name are partial, and would teach the detector to miss names. */
+const MIN_MARKED_SHARE = 0.7;
+
+export interface Material {
+  labelled?: Example[];
+  dev?: Example[];
+  unlabelled?: string[];
+  /** For the last stage. */
+  reader?: DenseReader;
+  seed: number;
+  onProgress?: OnProgress;
+}
+
+/** What some training came to. The figures are the share of the development mentions that are right, NIL included. */
+export interface Outcome {
+  weights: Weights;
+  source: "labels" | "own links" | "unlabelled";
+  mentions: { training: number; dev: number };
+  before: number;
+  after: number;
+}
+
+const labelsIn = (examples: Example[]): number =>
+  examples.reduce((sum, { mentions }) => sum + mentions.filter(({ entity }) => entity !== undefined).length, 0);
+
+/** Without development data, every seventh or so is held out. A file's order may follow its topics. */
+function split<Item>(items: Item[], dev: Example[] | undefined): [Item[], Item[]] {
+  const block = Math.max(1, Math.floor(items.length / 70));
+  const isHeldOut = (i: number): boolean => !dev && (Math.floor(i / block) + 1) % Math.round(1 / HELD_OUT_SHARE) === 0;
+  return [items.filter((_, i) => !isHeldOut(i)), items.filter((_, i) => isHeldOut(i))];
+}
+
+function checkEnough({ training, heldOut }: Course, what: string): Outcome["mentions"] {
+  const mentions = { training: labelsIn(training), dev: labelsIn(heldOut) };
+  if (mentions.training >= MIN_TRAINING && mentions.dev >= MIN_HELD_OUT) return mentions;
+  throw new InputError(
+    `too few examples: expected ${MIN_TRAINING} ${what} to learn from and ${MIN_HELD_OUT} in other documents to check on, found ${mentions.training} and ${mentions.dev}`,
+  );
+}
+
+function accuracyOf(course: Course, weights: Weights, { reader, onProgress }: Material): Promise<number> {
+  onProgress?.({ stage: "checking" });
+  const forest = reader && denseWeightsFor(weights, reader)?.forest;
+  return course.accuracy({ weights, dense: forest?.size ? { reader: reader!, forest } : undefined });
+}
+
+async function withSightings(
+  kb: KnowledgeBase,
+  weights: Weights,
+  texts: string[],
+  { onProgress }: Material,
+): Promise<[Weights, Example[]]> {
+  const blank = {
+    ...weights,
+    sightings: undefined,
+    commonWords: kb.manifest.language === "en" ? commonWordsIn(kb, texts) : undefined,
+  };
+  const examples = await selfLabelled(kb, texts, blank, (fraction) =>
+    onProgress?.({ stage: "finding unambiguous names", fraction }),
+  );
+  return [{ ...blank, sightings: sightingsIn(kb, examples) }, examples];
+}
+
+async function fromUnlabelled(kb: KnowledgeBase, material: Material): Promise<Outcome> {
+  const old = weightsOf(kb);
+  const [texts, heldOut] = split(material.unlabelled!, material.dev);
+  const [weights, examples] = await withSightings(kb, old, texts, material);
+  const dev =
+    material.dev ?? (await selfLabelled(kb, heldOut, { ...old, sightings: undefined })).map(withNamesShortened);
+  const course = new Course(kb, examples, dev);
+  const mentions = checkEnough(course, "unambiguous names");
+  return {
+    weights,
+    source: "unlabelled",
+    mentions,
+    before: await accuracyOf(course, old, material),
+    after: await accuracyOf(course, weights, material),
+  };
+}
+
+function courseOf(kb: KnowledgeBase, { labelled, dev, seed }: Material): Course {
+  const pages = labelled?.map((example) => [example]) ?? ownLinks(kb);
+  if (pages.length === 0 && !labelled)
+    throw new InputError(
+      "this KB has no linked paragraphs of its own; name files of labelled documents, or give --unlabelled FILE",
+    );
+  const [training, heldOut] = split(pages, dev).map((some) => some.flat());
+  const hasNil = training.some(({ mentions }) => mentions.some(({ entity }) => entity === null));
+  return new Course(
+    kb,
+    hasNil ? training : withSomeHidden(kb, training, HIDDEN_SHARE, seededRandom(seed)),
+    dev ?? heldOut,
+  );
+}
+
+/** The weights with a detector that has learnt from a course, if that marks all its names and gains by it. */
+function withDetector(course: Course, weights: Weights, { seed, onProgress }: Material): Weights {
+  const before = detectionScores(course, course.heldOut, weights);
+  if (course.kb.manifest.language !== "en" || before.precision < MIN_MARKED_SHARE) return weights;
+  const detector = fitDetector([course], weights, seed, (fraction) =>
+    onProgress?.({ stage: "fitting the detector", fraction }),
+  );
+  const after = detectionScores(course, course.heldOut, { ...weights, detector });
+  return after.precision * after.recall > before.precision * before.recall ? { ...weights, detector } : weights;
+}
+
+/** Learns a KB's weights. It always starts from the package's, so the same material gives the same weights. */
+export async function learn(kb: KnowledgeBase, material: Material): Promise<Outcome> {
+  const { labelled, unlabelled, reader } = material;
+  if (unlabelled && !labelled) return fromUnlabelled(kb, material);
+  const course = courseOf(kb, material);
+  const mentions = checkEnough(course, "labelled mentions");
+  const [old, shipped] = [weightsOf(kb), shippedWeights()];
+  const before = await accuracyOf(course, old, material);
+  const { sightings, commonWords } = unlabelled ? (await withSightings(kb, shipped, unlabelled, material))[0] : old;
+  const trainer = new CascadeTrainer(
+    { ...shipped, dense: [], sightings, commonWords, knowsEntities: labelled !== undefined },
+    material,
+  );
+  await trainer.fit([course]);
+  let best = { weights: trainer.weights, after: await accuracyOf(course, trainer.weights, material) };
+  if (reader) {
+    await trainer.fitDense([course], reader, denseWeightsFor(shipped, reader)?.forest);
+    const after = await accuracyOf(course, trainer.weights, material);
+    if (after > best.after) best = { weights: trainer.weights, after };
+  }
+  const weights = labelled ? withDetector(course, best.weights, material) : best.weights;
+  return { weights, source: labelled ? "labels" : "own links", mentions, before, after: best.after };
+}
