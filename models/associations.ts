@@ -1,4 +1,4 @@
-import { type Choice, noneOf, softmax } from "./choices.ts";
+import { type Choice, softmax } from "./choices.ts";
 import { fromBase64, toBase64 } from "./forest.ts";
 
 const BITS = 19;
@@ -17,7 +17,8 @@ const placeOf = (cue: number, trait: number): number => Math.imul(cue ^ trait, t
 
 function pairSum(weights: Int8Array | Float32Array, cues: number[], traits: number[]): number {
   let sum = 0;
-  for (const trait of traits) for (const cue of cues) sum += weights[placeOf(cue, trait)];
+  for (let t = 0; t < traits.length; t++)
+    for (let c = 0; c < cues.length; c++) sum += weights[placeOf(cues[c], traits[t])];
   return sum;
 }
 
@@ -44,8 +45,9 @@ export class Associations {
     for (let step = 0; step < EPOCHS * choices.length; step++) {
       const { cues, traits, logits, gold, weight } = choices[Math.floor(random() * choices.length)];
       const none = pairSum(weights, cues, traits.at(-1)!);
-      const shares = softmax(logits.map((logit, i) => logit + pairSum(weights, cues, traits[i]) - none));
-      for (const [i, share] of [...shares, noneOf(shares)].entries()) {
+      const shares = Float64Array.from(logits, (logit, i) => logit + pairSum(weights, cues, traits[i]) - none);
+      const rest = softmax(shares, shares);
+      for (const [i, share] of [...shares, rest].entries()) {
         const slope = weight * (share - Number(i === (gold < 0 ? shares.length : gold)));
         if (Math.abs(slope) < 0.01) continue;
         for (const trait of traits[i]) {

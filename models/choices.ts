@@ -9,19 +9,13 @@ export interface Choice {
   weight: number;
 }
 
-/** The probability of each option. What they leave is that of none. */
-export function softmax(logits: number[]): number[] {
+/** Writes the probability of each option into `shares`, and gives that of none. */
+export function softmax(logits: Float64Array, shares: Float64Array): number {
   let most = 0;
-  for (const logit of logits) most = Math.max(most, logit);
-  const shares = logits.map((logit) => Math.exp(logit - most));
-  let total = Math.exp(-most);
-  for (const share of shares) total += share;
-  for (let i = 0; i < shares.length; i++) shares[i] /= total;
-  return shares;
+  for (let i = 0; i < logits.length; i++) most = Math.max(most, logits[i]);
+  const none = Math.exp(-most);
+  let total = none;
+  for (let i = 0; i < logits.length; i++) total += shares[i] = Math.exp(logits[i] - most);
+  for (let i = 0; i < logits.length; i++) shares[i] /= total;
+  return none / total;
 }
-
-export const noneOf = (shares: number[]): number =>
-  Math.max(
-    1e-9,
-    shares.reduce((rest, share) => rest - share, 1),
-  );

@@ -1,5 +1,6 @@
 export const DEPTH = 6;
 export const LEAVES = 1 << DEPTH;
+const GROUP = 4;
 
 /** Stands for a value that cannot be had. It is below every real one, so a tree can set it apart. */
 export const MISSING = -1e9;
@@ -26,7 +27,9 @@ export class Forest {
   readonly thresholds: Float32Array;
   readonly leaves: Float32Array;
 
-  constructor(trees: number) {
+  /** It is filled up to a whole group with trees that add nothing. */
+  constructor(count: number) {
+    const trees = Math.ceil(count / GROUP) * GROUP;
     this.columns = new Uint8Array(trees * LEAVES);
     this.thresholds = new Float32Array(trees * LEAVES);
     this.leaves = new Float32Array(trees * LEAVES);
@@ -54,16 +57,22 @@ export class Forest {
   score(rows: Float32Array, at: number): number {
     const { columns, thresholds, leaves } = this;
     let sum = 0;
-    // Two trees at a time, so that the processor can work on one while it waits for the other.
-    for (let a = 0; a < leaves.length; a += 2 * LEAVES) {
-      const b = a + LEAVES < leaves.length ? a + LEAVES : a;
+    // Four trees at a time, so that the processor can work on one while it waits for another.
+    for (let a = 0; a < leaves.length; a += GROUP * LEAVES) {
+      const b = a + LEAVES;
+      const c = b + LEAVES;
+      const d = c + LEAVES;
       let i = 1;
       let j = 1;
+      let k = 1;
+      let l = 1;
       for (let level = 0; level < DEPTH; level++) {
         i += i + +(rows[at + columns[a + i]] > thresholds[a + i]);
         j += j + +(rows[at + columns[b + j]] > thresholds[b + j]);
+        k += k + +(rows[at + columns[c + k]] > thresholds[c + k]);
+        l += l + +(rows[at + columns[d + l]] > thresholds[d + l]);
       }
-      sum += leaves[a + i - LEAVES] + (b > a ? leaves[b + j - LEAVES] : 0);
+      sum += leaves[a + i - LEAVES] + leaves[b + j - LEAVES] + leaves[c + k - LEAVES] + leaves[d + l - LEAVES];
     }
     return sum;
   }

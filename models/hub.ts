@@ -24,7 +24,7 @@ function unavailable(model: string, error: unknown): ModelError {
   const reason = statusCode ? `HTTP ${statusCode}` : cause?.message || message;
   return new ModelError(
     `cannot download the encoder ${model} from ${new URL(endpoint()).host} (${reason}); ` +
-      `import with "--encoder FOLDER" to use a copy on disk, or with "--encoder none"`,
+      `use "--profile fast", which needs no model, or import with "--encoder FOLDER" to use a copy on disk`,
   );
 }
 

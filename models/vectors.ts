@@ -21,3 +21,18 @@ export function rowsOf(matrix: Float32Array, count: number): Float32Array[] {
   const width = matrix.length / count;
   return Array.from({ length: count }, (_, row) => matrix.subarray(row * width, (row + 1) * width));
 }
+
+const SLAB_LENGTH = 1 << 16;
+
+/** Gives short arrays of zeros, cut from long ones. Making each on its own would take longer than filling it. */
+export function floatSource(): (length: number) => Float32Array {
+  let slab = new Float32Array(0);
+  let used = 0;
+  return (length) => {
+    if (used + length > slab.length) {
+      slab = new Float32Array(Math.max(SLAB_LENGTH, length));
+      used = 0;
+    }
+    return slab.subarray(used, (used += length));
+  };
+}

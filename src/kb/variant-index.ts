@@ -35,6 +35,14 @@ export class VariantIndex {
     }
   }
 
+  /** Quicker than `find`, for a hash that is most likely absent. */
+  mayHave(hash: number): boolean {
+    const range = rangeOf(hash, this.#starts.length - 1);
+    for (let at = this.#starts[range]; at < this.#starts[range + 1]; at++)
+      if (this.#pairs[2 * at] === hash) return true;
+    return this.#added.size > 0 && this.#added.has(hash);
+  }
+
   find(hash: number, limit: number): number[] {
     const range = rangeOf(hash, this.#starts.length - 1);
     const found: number[] = [];

@@ -11,7 +11,12 @@ export interface Method {
   /** The mentions of a text, in order and never overlapping. `kept` are among them. */
   detect(text: string, kept: Mention[]): Mention[];
   /** Each mention's name and ranking, in their order. */
-  rank(text: string, mentions: Mention[], explainer?: Explainer): Promise<[Name, Ranking][]>;
+  rank(
+    text: string,
+    mentions: Mention[],
+    explainer: Explainer | undefined,
+    listsAll: boolean,
+  ): Promise<[Name, Ranking][]>;
   close(): Promise<void>;
 }
 

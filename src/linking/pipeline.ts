@@ -36,7 +36,7 @@ export class Pipeline {
       ? method.detect(text, given?.filter(({ pin }) => pin !== undefined) ?? [])
       : given;
     const explainer = options.explain ? new (await import("./explain.ts")).Explainer(this.#kb) : undefined;
-    const ranked = await method.rank(text, mentions, explainer);
+    const ranked = await method.rank(text, mentions, explainer, options.topK !== undefined);
     const linked = ranked.map(([name, ranking], i) => linkedMention(mentions[i], text, name, ranking, options));
     // What only the rules found, and is no entity, is not known to be a name.
     return {

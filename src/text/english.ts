@@ -46,6 +46,11 @@ export function commonnessOf(word: string): number {
   return isBasicWord(word) ? 3 : isListed(word, 20) ? 2 : Number(isListed(word, 35));
 }
 
+/** Reads the lists now, so that the first document does not wait for them. */
+export function loadWordLists(): void {
+  commonnessOf("");
+}
+
 /** Whether a lower-case word names a weekday or a month: its capital does not make it a name. */
 export function isCalendarWord(word: string): boolean {
   return CALENDAR_WORD.test(word);

@@ -12,8 +12,8 @@ import { FOLDS, gatherLessons, type Lesson } from "./lessons.ts";
 
 /** The first level sees every candidate, so it has few trees and takes large steps. */
 const LEVELS = {
-  name: { stages: ["name"], trees: 60, rate: 0.25 },
-  mention: { stages: ["name", "graph", "mention"], trees: 200, rate: 0.08 },
+  name: { stages: ["name"], trees: 36, rate: 0.4 },
+  mention: { stages: ["name", "graph", "mention"], trees: 160, rate: 0.11 },
   dense: { stages: ["name", "graph", "mention", "dense"], trees: 120, rate: 0.06 },
 };
 

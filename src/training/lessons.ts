@@ -3,7 +3,7 @@ import type { HashedChoice } from "../../models/associations.ts";
 import type { Choice } from "../../models/choices.ts";
 import type { Level } from "../linking/learned/cascade.ts";
 import type { Contest } from "../linking/learned/contest.ts";
-import { cuesOf, traitsOf } from "../linking/learned/cues.ts";
+import { cuesOf, nilTraitsOf, traitsOf } from "../linking/learned/cues.ts";
 import type { RankOptions } from "../linking/learned/ranker.ts";
 import type { Scene } from "../linking/learned/scene.ts";
 import type { Course, Example } from "./course.ts";
@@ -34,8 +34,22 @@ function lessonsOf(
     // What an earlier stage has lost, no answer of this one can mend.
     if (gold < 0 && name.candidates.some(({ entity }) => entity.number === label)) return [];
     const weight = Math.sqrt(labels.filter((other) => other === label).length / repeats);
-    const [cues, traits] = level === "mention" ? [cuesOf(scene, contest), traitsOf(scene, contest)] : [[], []];
-    return { rows, logits, gold, weight, cues, traits, isMissed: gold < 0 && label !== null };
+    const [cues, traits] =
+      level === "mention"
+        ? [
+            cuesOf(scene, contest),
+            [...candidates.map(({ entity }) => traitsOf(scene, name, entity)), nilTraitsOf(scene, name)],
+          ]
+        : [[], []];
+    return {
+      rows: rows.slice(),
+      logits: [...logits],
+      gold,
+      weight,
+      cues,
+      traits,
+      isMissed: gold < 0 && label !== null,
+    };
   });
 }
 

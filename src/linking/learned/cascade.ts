@@ -1,14 +1,14 @@
 import { type Forest, MISSING } from "../../../models/forest.ts";
-import { Contest } from "./contest.ts";
+import { Contest, newRows } from "./contest.ts";
 import type { WideName } from "./names.ts";
 import type { Scene } from "./scene.ts";
 import { measure, WIDTH } from "./signals/index.ts";
 
 /** A candidate goes on to the later stages with this much belief, if it is among the best. */
-const MIN_BELIEF = 0.002;
+const MIN_BELIEF = 0.004;
 const MAX_CONTENDERS = 8;
 /** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
-const SURE = 0.997;
+const SURE = 0.99;
 const SURE_WITHOUT_ENCODER = 0.93;
 /** The encoder reads only the entities that still have a chance. */
 const MIN_DENSE_BELIEF = 0.02;
@@ -30,13 +30,11 @@ const isOpen = (contest: Contest, sure: number): boolean =>
   !contest.name.isPinned && contest.candidates.length > 0 && contest.certainty < sure;
 
 function addScores(forest: Forest, contests: Contest[]): void {
-  for (const contest of contests)
-    contest.believe(contest.logits.map((logit, place) => logit + forest.score(contest.rows, place * WIDTH)));
-}
-
-function contenders({ beliefs }: Contest, least: number): number[] {
-  const places = [...beliefs.keys()].filter((place) => beliefs[place] >= least);
-  return places.sort((a, b) => beliefs[b] - beliefs[a]).slice(0, MAX_CONTENDERS);
+  for (const contest of contests) {
+    for (let place = 0; place < contest.logits.length; place++)
+      contest.logits[place] += forest.score(contest.rows, place * WIDTH);
+    contest.believe();
+  }
 }
 
 /** Ranks the mentions of one window. `lent` are names from elsewhere in the document. Gives nothing to an observer. */
@@ -56,7 +54,7 @@ export async function runCascade(
   const firsts = new Map(
     names.map((name) => [
       name,
-      new Contest(name, name.candidates, new Float32Array(name.candidates.length * WIDTH).fill(MISSING)),
+      new Contest(name, name.candidates, newRows(name.candidates.length * WIDTH).fill(MISSING)),
     ]),
   );
   scene.names = [...firsts.values()];
@@ -64,12 +62,13 @@ export async function runCascade(
   measure("name", scene, ranked);
   if (isObserved("name", ranked)) return [];
   addScores(scene.weights.name, ranked);
-  for (const contest of scene.names)
-    if (contest.name.isPinned || contest.candidates.length === 0)
-      contest.believe(contest.candidates.map(() => PINNED_LOGIT));
+  for (const contest of scene.names) {
+    if (contest.name.isPinned) contest.logits.fill(PINNED_LOGIT);
+    contest.believe();
+  }
 
   const seconds = new Map(
-    Array.from(firsts, ([name, contest]) => [name, contest.among(contenders(contest, MIN_BELIEF))]),
+    Array.from(firsts, ([name, contest]) => [name, contest.narrowed(MIN_BELIEF, MAX_CONTENDERS)]),
   );
   scene.names = [...seconds.values()];
   measure(
@@ -77,9 +76,7 @@ export async function runCascade(
     scene,
     scene.names.filter((contest) => isOpen(contest, SURE)),
   );
-  scene.mentions = spans.map((span) =>
-    seconds.get(span.name)!.among([...seconds.get(span.name)!.candidates.keys()], span),
-  );
+  scene.mentions = spans.map((span) => seconds.get(span.name)!.at(span));
   const open = scene.mentions.filter((contest) => isOpen(contest, SURE));
   measure("mention", scene, open);
   if (isObserved("mention", open)) return [];
@@ -90,7 +87,7 @@ export async function runCascade(
   const doubted = verdicts.filter(
     ([contest]) => isOpen(contest, SURE_WITHOUT_ENCODER) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
   );
-  for (const verdict of doubted) verdict.unshift(verdict[0].among(contenders(verdict[0], MIN_DENSE_BELIEF)));
+  for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, MAX_CONTENDERS));
   const lasts = doubted.map(([contest]) => contest);
   await scene.tools.dense!.read(scene, lasts);
   measure("dense", scene, lasts);

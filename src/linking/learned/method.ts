@@ -1,6 +1,7 @@
 import { isFolder } from "../../../models/catalogue.ts";
 import type { OnDownload } from "../../../models/model-files.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { loadWordLists } from "../../text/english.ts";
 import { LearnedDetector } from "../detection/learned-detector.ts";
 import type { Method, MethodOptions } from "../method.ts";
 import type { DenseReader } from "./dense-reader.ts";
@@ -41,10 +42,11 @@ export async function learnedMethod(
 ): Promise<Method> {
   const { weights = weightsOf(kb), pathBound, onDownload } = options;
   const dense = profile === "balanced" ? await denseStage(kb, weights, onDownload) : undefined;
+  loadWordLists();
   const [detector, ranker] = [new LearnedDetector(kb), new LearnedRanker(kb, pathBound)];
   return {
     detect: (text, kept) => detector.detect(text, kept, weights),
-    rank: (text, mentions, explainer) => ranker.rank(text, mentions, { weights, dense, explainer }),
+    rank: (text, mentions, explainer, listsAll) => ranker.rank(text, mentions, { weights, dense, explainer, listsAll }),
     close: async () => dense?.reader.close(),
   };
 }

@@ -40,17 +40,22 @@ export function resolveWideNames(
 
   function nameOf(written: string, { pin, candidates }: Mention): WideName {
     const key = kb.folding.key(written);
-    const name = {
+    // With every field, so that all names have one shape and the code that reads them stays fast.
+    const name: WideName = {
       text: written,
       key,
       bare: bareKey(key),
       terms: termsOf(written, kb.folding).hashes,
       wereGiven: candidates !== undefined,
+      candidates: [],
+      isPinned: false,
+      unknownCandidates: undefined,
+      full: undefined,
     };
     if (pin !== undefined)
       return {
         ...name,
-        candidates: [candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold)],
+        candidates: [{ ...candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold), prior: 1 }],
         isPinned: true,
       };
     if (!candidates) return { ...name, candidates: finder.find(written, blindfold) };

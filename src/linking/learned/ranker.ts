@@ -28,6 +28,8 @@ export interface RankOptions {
   /** For the last stage. */
   dense?: { reader: DenseReader; forest: Forest };
   explainer?: Explainer;
+  /** Without it, a ranking may lack the candidates that cannot win. */
+  listsAll?: boolean;
   /** These two are for training. */
   blindfold?: Blindfold;
   observer?: Observer;
@@ -52,7 +54,7 @@ export class LearnedRanker {
 
   /** Each mention's name and ranking, in their order. An observer gets no rankings. */
   async rank(text: string, mentions: Mention[], options: RankOptions): Promise<[WideName, Ranking][]> {
-    const { weights, dense, explainer, blindfold = NO_BLINDFOLD, observer } = options;
+    const { weights, dense, explainer, listsAll, blindfold = NO_BLINDFOLD, observer } = options;
     const tools = { ...this.#tools, dense: dense?.reader };
     const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold);
     const rankings = new Map<NamedSpan, Ranking>();
@@ -65,7 +67,10 @@ export class LearnedRanker {
       const lent = carry.into(new Set(window.spans.map(({ name }) => name)), window.spans[0].start);
       const verdicts = await runCascade(scene, lent, dense?.forest, observer);
       for (const [i, verdict] of verdicts.entries()) {
-        rankings.set(window.spans[i], rankingOf(verdict, weights.nilShare, explainer !== undefined));
+        rankings.set(
+          window.spans[i],
+          rankingOf(verdict, weights.nilShare, explainer ? "signals" : listsAll ? "all" : "winner"),
+        );
         carry.note(window.spans[i].name, rankings.get(window.spans[i])!);
       }
       if (explainer) addSupport(scene, rankings, explainer);

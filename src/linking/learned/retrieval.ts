@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { ORIGIN } from "../../kb/store.ts";
 import { VariantIndex } from "../../kb/variant-index.ts";
 import { placesOf } from "../../text/demonyms.ts";
 import { withoutParticles } from "../../text/korean.ts";
@@ -44,36 +45,50 @@ export const ROUTE_BITS = Object.fromEntries(Object.keys(ROUTES).map((route, i) 
 >;
 
 /** Why an entity is a candidate. */
-export interface Evidence {
+export class Evidence {
   /** Of `ROUTE_BITS`. */
-  routes: number;
+  routes = 0;
   /** What the best of them is worth. */
-  worth: number;
+  worth = 0.01;
   /** The links to it from the text in any spelling, from this very spelling, and from an inflected form. */
-  links: number;
-  exactLinks: number;
-  looseLinks: number;
-  isSpeltSo: boolean;
+  links = 0;
+  exactLinks = 0;
+  looseLinks = 0;
+  isSpeltSo = false;
+
+  add(route: Route): this {
+    this.routes |= ROUTE_BITS[route];
+    this.worth = Math.max(this.worth, ROUTES[route]);
+    return this;
+  }
 }
 
-export const NO_EVIDENCE: Evidence = {
-  routes: 0,
-  worth: 0.01,
-  links: 0,
-  exactLinks: 0,
-  looseLinks: 0,
-  isSpeltSo: false,
-};
+export const NO_EVIDENCE = new Evidence();
 
-const PARTS: [form: Form & Route, limit: number][] = [
-  ["head", 20],
-  ["lead", 5],
-  ["prefix", 16],
-  ["suffix", 10],
-  ["inner", 5],
-  ["ends", 4],
+/** How many entities each form gives: to any text, and to one that is an alias with some links already. */
+const PARTS: [form: Form & Route, limit: number, besideAlias: number][] = [
+  ["head", 20, 6],
+  ["lead", 4, 1],
+  ["prefix", 10, 12],
+  ["suffix", 10, 3],
+  ["inner", 3, 2],
+  ["ends", 3, 1],
 ];
-const LETTERS = Array.from("abcdefghijklmnopqrstuvwxyz", (letter) => letterHash(letter.charCodeAt(0)));
+const WELL_LINKED = 3;
+const LETTERS = Int32Array.from(" abcdefghijklmnopqrstuvwxyz", (letter) => letterHash(letter.charCodeAt(0)));
+
+/** The hashes that the index has of a key's letters, with one taken away, one added, or both. */
+function nearHashes(key: string, variants: VariantIndex): Set<number> {
+  const sum = lettersHash(key);
+  const hashes = new Set<number>();
+  for (let at = -1; at < key.length; at++) {
+    if (at >= 0 && (key[at] === " " || key.indexOf(key[at]) < at)) continue;
+    const rest = at < 0 ? sum : (sum - letterHash(key.charCodeAt(at))) | 0;
+    for (let i = 0; i < LETTERS.length; i++)
+      if (variants.mayHave((rest + LETTERS[i]) | 0)) hashes.add((rest + LETTERS[i]) | 0);
+  }
+  return hashes;
+}
 
 /** One text's search of the KB's aliases and variants. */
 class Search {
@@ -93,14 +108,14 @@ class Search {
   /** Gives whether the key is an alias. */
   aliases(key: string, route: Route): boolean {
     let isAlias = false;
-    for (const { text, senses } of this.#kb.spellings(key)) {
+    for (const { 0: text, 2: senses } of this.#kb.tables.spellings(key)) {
       if (route === "demonym" && text[0] === text[0].toLowerCase()) continue;
       const unseen = this.#blindfold.links.get(text);
-      for (const { entity, count: all, isShortened } of senses) {
+      for (const { 0: entity, 1: all, 2: origin } of senses) {
         const count = Math.max(0, all - (unseen?.get(entity) ?? 0));
         // An alias that only the unseen page gave is none.
         if (count === 0 && all > 0 && this.#kb.entity(entity).name !== text) continue;
-        const evidence = this.#note(entity, route === "alias" && isShortened ? "shortened" : route);
+        const evidence = this.#note(entity, route === "alias" && origin === ORIGIN.shortened ? "shortened" : route);
         if (!evidence) continue;
         isAlias = true;
         evidence[route === "alias" ? "links" : "looseLinks"] += count;
@@ -118,14 +133,10 @@ class Search {
 
   /** Names that differ from a key by one letter, or by the order of two. */
   misspellings(key: string): void {
-    const sum = lettersHash(key);
-    const removals = new Set([0, ...Array.from(key, (_, i) => letterHash(key.charCodeAt(i)))]);
-    for (const removed of removals) {
-      for (let i = -1; i < LETTERS.length; i++) {
-        for (const entity of this.#variants.find((sum - removed + (i < 0 ? 0 : LETTERS[i])) | 0, 4)) {
-          const edits = distance(key, bareKey(this.#kb.folding.key(headOf(this.#kb.entity(entity).name))));
-          if (edits === 1 || edits === 2) this.#note(entity, "misspelt");
-        }
+    for (const hash of nearHashes(key, this.#variants)) {
+      for (const entity of this.#variants.find(hash, 4)) {
+        const edits = distance(key, bareKey(this.#kb.folding.key(headOf(this.#kb.entity(entity).name))));
+        if (edits === 1 || edits === 2) this.#note(entity, "misspelt");
       }
     }
   }
@@ -133,10 +144,8 @@ class Search {
   #note(entity: number, route: Route): Evidence | undefined {
     if (this.#blindfold.hidden.has(entity)) return undefined;
     let evidence = this.found.get(entity);
-    if (!evidence) this.found.set(entity, (evidence = { ...NO_EVIDENCE }));
-    evidence.routes |= ROUTE_BITS[route];
-    evidence.worth = Math.max(evidence.worth, ROUTES[route]);
-    return evidence;
+    if (!evidence) this.found.set(entity, (evidence = new Evidence()));
+    return evidence.add(route);
   }
 }
 
@@ -166,7 +175,10 @@ export class Retrieval {
     const initials = /^\S(?: \S){1,6}$/.test(stem) ? stem.replaceAll(" ", "") : bare;
     for (const other of new Set([stem, bare, initials, ...otherNumber]))
       if (other !== key) isAlias = search.aliases(other, "inflected") || isAlias;
-    for (const [form, limit] of PARTS) search.variants(form, bare, limit, form);
+    let links = 0;
+    for (const evidence of search.found.values()) links += evidence.links;
+    for (const { 0: form, 1: limit, 2: besideAlias } of PARTS)
+      search.variants(form, bare, links >= WELL_LINKED ? besideAlias : limit, form);
     if (bare !== stem) search.variants("prefix", stem, 4, "prefix");
     if (/^\S{2,7}$/.test(initials) && /\p{Lu}.*\p{Lu}/u.test(text)) search.variants("acronym", initials, 10, "acronym");
 
@@ -177,8 +189,8 @@ export class Retrieval {
     if (bare.length >= MIN_MISSPELT_LENGTH && bare.length <= 40) search.misspellings(bare);
     if (words.length > 1 && words.length <= 8) {
       for (const piece of [words.slice(1), words.slice(0, -1)]) search.aliases(piece.join(" "), "piece");
-      search.variants("prefix", words[0], 3, "word");
-      search.variants("suffix", words.at(-1)!, 3, "word");
+      search.variants("prefix", words[0], 2, "word");
+      search.variants("suffix", words.at(-1)!, 2, "word");
     }
     return search.found;
   }

@@ -85,8 +85,8 @@ export class Scene {
     this.blindfold = blindfold;
     this.text = text;
     this.spans = spans;
-    const { hashes, starts } = termsOf(text.slice(passage.start, passage.end), tools.kb.folding);
-    this.terms = { hashes, starts: starts.map((start) => start + passage.start) };
+    const { hashes, starts } = (this.terms = termsOf(text.slice(passage.start, passage.end), tools.kb.folding));
+    for (let i = 0; i < starts.length; i++) starts[i] += passage.start;
     this.termWeights = weightsByTerm(tools.space.vectorOf(hashes));
   }
 
@@ -100,9 +100,10 @@ export class Scene {
   }
 
   /** The terms before a span, the nearest last, and those after it. */
-  termsAround({ start, end }: Span, reach: number): [before: number[], after: number[]] {
+  termsAround({ start, end }: Span, reach: number): { before: number[]; after: number[] } {
     const { hashes, starts } = this.terms;
-    const [first, next] = [countBelow(starts, start), countBelow(starts, end)];
-    return [hashes.slice(Math.max(0, first - reach), first), hashes.slice(next, next + reach)];
+    const first = countBelow(starts, start);
+    const next = countBelow(starts, end);
+    return { before: hashes.slice(Math.max(0, first - reach), first), after: hashes.slice(next, next + reach) };
   }
 }

@@ -1,3 +1,4 @@
+import { floatSource } from "../../../models/vectors.ts";
 import { entityText } from "../../kb/entity-text.ts";
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { FUNCTION_WORDS } from "../../text/english.ts";
@@ -7,14 +8,18 @@ import { bareKey, headOf } from "../../text/variants.ts";
 
 const MAX_CACHED = 60_000;
 /** Of an entity's text. Its opening says what it is. */
-const READ_LENGTH = 320;
+const READ_LENGTH = 280;
 const MAX_KIND_TERMS = 7;
+const SCRATCH = new Int32Array(2048);
+// Apart, or one vector that is kept would hold on to many that are not.
+const keptFloats = floatSource();
+const passingFloats = floatSource();
 const COPULA = / (?:is|was|are|were) /;
 
 /** Distinct terms in ascending order, with TF-IDF weights of length 1. */
 export interface SparseVector {
   terms: number[];
-  weights: number[];
+  weights: Float32Array;
 }
 
 /** What the signals read of an entity's name and description, worked out when first asked for. */
@@ -35,7 +40,8 @@ export class EntityTerms {
   constructor(entity: KbEntity, space: TermSpace) {
     const { folding } = space.kb;
     const name = entity.name.slice(0, 200);
-    const [core, head] = [withoutQualifier(name), headOf(name)];
+    const core = withoutQualifier(name);
+    const head = headOf(name);
     const { hashes, starts } = termsOf(name, folding);
     this.key = folding.key(name);
     this.coreKey = core === name ? this.key : folding.key(core);
@@ -48,7 +54,11 @@ export class EntityTerms {
 
   get vector(): SparseVector {
     return (this.#vector ??= this.#space.vectorOf(
-      termsOf(entityText(this.#entity).slice(0, READ_LENGTH), this.#space.kb.folding).hashes,
+      termsOf(
+        entityText({ name: this.#entity.name, description: this.#entity.description.slice(0, READ_LENGTH) }),
+        this.#space.kb.folding,
+      ).hashes,
+      keptFloats,
     ));
   }
 
@@ -58,7 +68,7 @@ export class EntityTerms {
     const terms = [
       ...new Set([...this.kind, ...this.nameTerms.slice(this.nameTerms.length > 2 ? 1 : this.headLength)]),
     ].sort((a, b) => a - b);
-    return (this.#kindVector = { terms, weights: terms.map(() => terms.length ** -0.5) });
+    return (this.#kindVector = { terms, weights: keptFloats(terms.length).fill(terms.length ** -0.5) });
   }
 
   /** The terms that say what it is: those of its types, and those that follow "is", else that open its description. */
@@ -100,21 +110,23 @@ export class TermSpace {
     return FUNCTION_WORDS.has(term) ? 0 : 1 - Math.log(this.kb.documentFrequency(term)) / this.#logSize;
   }
 
-  vectorOf(hashes: number[]): SparseVector {
-    const sorted = new Int32Array(hashes).sort();
+  vectorOf(hashes: number[], newFloats = passingFloats): SparseVector {
+    const sorted = hashes.length <= SCRATCH.length ? SCRATCH.subarray(0, hashes.length) : new Int32Array(hashes.length);
+    sorted.set(hashes);
+    sorted.sort();
     const terms: number[] = [];
-    const weights: number[] = [];
+    const weights = newFloats(sorted.length);
     let squares = 0;
     for (let i = 0, next = 1; i < sorted.length; i = next++) {
       while (next < sorted.length && sorted[next] === sorted[i]) next++;
       const weight = this.rarity(sorted[i]) * (next - i === 1 ? 1 : 1 + Math.log(next - i));
       if (weight <= 0) continue;
+      weights[terms.length] = weight;
       terms.push(sorted[i]);
-      weights.push(weight);
       squares += weight * weight;
     }
     const scale = 1 / Math.sqrt(squares);
-    for (let i = 0; i < weights.length; i++) weights[i] *= scale;
+    for (let i = 0; i < terms.length; i++) weights[i] *= scale;
     return { terms, weights };
   }
 }

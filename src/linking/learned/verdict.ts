@@ -5,6 +5,11 @@ import type { Contest } from "./contest.ts";
 import { COLUMNS, WIDTH } from "./signals/index.ts";
 
 const NO_SIGNALS = {};
+/** Among as many candidates as a name can have, the best has more than this. */
+const MIN_WINNING_SCORE = 0.004;
+
+/** How much of a ranking is wanted. */
+export type Detail = "winner" | "all" | "signals";
 
 function signalsOf({ rows }: Contest, place: number): Record<string, number> {
   const values = COLUMNS.map(({ name, leadOf }, column): [string, number] => [
@@ -15,22 +20,28 @@ function signalsOf({ rows }: Contest, place: number): Record<string, number> {
 }
 
 /** A candidate keeps the belief with which it left the running. Later contests divide what is left. */
-export function rankingOf(verdict: Verdict, nilShare: number, explains: boolean): Ranking {
+export function rankingOf(verdict: Verdict, nilShare: number, detail: Detail): Ranking {
   const candidates: ScoredCandidate[] = [];
   let left = 1;
   for (let level = verdict.length - 1; level >= 0; level--) {
-    const [contest, share] = [verdict[level], left];
-    for (const [place, candidate] of contest.candidates.entries()) {
-      if (verdict[level - 1]?.candidates.includes(candidate)) continue;
+    const contest = verdict[level];
+    const share = left;
+    for (let place = 0; place < contest.candidates.length; place++) {
+      const candidate = contest.candidates[place];
+      if (level > 0 && verdict[level - 1].candidates.includes(candidate)) continue;
       const score = share * contest.beliefs[place];
-      candidates.push({ entity: candidate.entity, score, signals: explains ? signalsOf(contest, place) : NO_SIGNALS });
       left -= score;
+      if (level > 0 && detail === "winner" && score < MIN_WINNING_SCORE) continue;
+      candidates.push({
+        entity: candidate.entity,
+        score,
+        signals: detail === "signals" ? signalsOf(contest, place) : NO_SIGNALS,
+      });
     }
   }
-  const [{ name }] = verdict;
   // Whoever gives the candidates says that no other entity is meant.
   return {
     candidates: candidates.sort((a, b) => b.score - a.score),
-    nil: Math.max(0, left) * (name.wereGiven ? 1 : nilShare),
+    nil: Math.max(0, left) * (verdict[0].name.wereGiven ? 1 : nilShare),
   };
 }

@@ -2,7 +2,7 @@ import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { compareText } from "../../text/names.ts";
 import { type Candidate, CandidateFinder, MAX_CANDIDATES } from "../candidates.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
-import { type Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
+import { Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
 
 export const CANDIDATES = 30;
 const MAX_CACHED = 20_000;
@@ -78,7 +78,7 @@ export class WideFinder {
 
   /** A short form's candidates in the light of its full name's. Given ones are only weighed anew. */
   withFullName(text: string, own: FoundCandidate[], full: FoundCandidate[], wereGiven: boolean): FoundCandidate[] {
-    const merged = new Map(own.map((candidate) => [candidate.entity.number, { ...candidate }]));
+    const merged = new Map(own.map((candidate) => [candidate.entity.number, copyOf(candidate)]));
     for (const candidate of full.slice(0, FROM_FULL_NAME)) {
       const { entity, prior, evidence } = candidate;
       const known = merged.get(entity.number);
@@ -87,16 +87,20 @@ export class WideFinder {
         (!known && (wereGiven || !this.#aliases.allows(text, entity)))
       )
         continue;
-      const { routes, worth, ...rest } = known?.evidence ?? NO_EVIDENCE;
-      const joined = { ...rest, routes: routes | ROUTE_BITS.fullName, worth: Math.max(worth, ROUTES.fullName) };
-      merged.set(entity.number, { ...candidate, evidence: joined, fullPrior: prior });
+      const joined = Object.assign(new Evidence(), known?.evidence).add("fullName");
+      merged.set(entity.number, copyOf(candidate, joined, prior));
     }
     return ranked([...merged.values()], wereGiven ? MAX_CANDIDATES : CANDIDATES);
   }
 }
 
+function copyOf(candidate: FoundCandidate, evidence = candidate.evidence, fullPrior = 0): FoundCandidate {
+  const { entity, prior, popularity, anchors } = candidate;
+  return { entity, prior, evidence, popularity, anchors, fullPrior };
+}
+
 export function candidateOf(entity: KbEntity, evidence: Evidence, { linksTo }: Blindfold): FoundCandidate {
   const unseen = linksTo.get(entity.number) ?? 0;
   const popularity = Math.max(0, entity.popularity - Math.sign(unseen));
-  return { entity, prior: 1, evidence, popularity, anchors: Math.max(0, entity.anchors - unseen), fullPrior: 0 };
+  return { entity, prior: 0.5, evidence, popularity, anchors: Math.max(0, entity.anchors - unseen), fullPrior: 0 };
 }

@@ -1,4 +1,4 @@
-import { cuesOf, traitsOf } from "../cues.ts";
+import { cuesOf, nilTraitsOf, traitsOf } from "../cues.ts";
 import type { Signal } from "./signal.ts";
 
 /** What training has seen go together: "in" before a town, a score after a team. */
@@ -7,8 +7,9 @@ export const associations: Signal = {
   stage: "mention",
   columns: "+association~",
   open: (scene) => (contest) => {
-    const [cues, traits] = [cuesOf(scene, contest), traitsOf(scene, contest)];
-    const nil = scene.weights.associations.score(cues, traits.at(-1)!);
-    return (_, place) => [scene.weights.associations.score(cues, traits[place]) - nil];
+    const { associations: learnt } = scene.weights;
+    const cues = cuesOf(scene, contest);
+    const nil = learnt.score(cues, nilTraitsOf(scene, contest.name));
+    return ({ entity }) => [learnt.score(cues, traitsOf(scene, contest.name, entity)) - nil];
   },
 };

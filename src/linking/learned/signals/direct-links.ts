@@ -9,7 +9,8 @@ export const directLinks: Signal = {
     const firsts = new Map(names.map((contest) => [contest, 0]));
     /** For each candidate of each name: its name, its prior, that over its entity's fame, and the next of the same entity. */
     const [owners, priors, rarities, nexts, nodes]: number[][] = [[], [], [], [], []];
-    for (const [owner, contest] of names.entries()) {
+    for (let owner = 0; owner < names.length; owner++) {
+      const contest = names[owner];
       firsts.set(contest, nodes.length);
       for (const { entity, prior, popularity } of contest.candidates) {
         owners.push(owner);

@@ -17,11 +17,11 @@ import { priors } from "./priors.ts";
 import { sharedInLinks } from "./shared-in-links.ts";
 import { sightings } from "./sightings.ts";
 import type { Signal, Stage } from "./signal.ts";
-import { nearContext, sparseContext } from "./sparse-context.ts";
+import { firstContext, nearContext, sparseContext } from "./sparse-context.ts";
 
 const SIGNALS: Signal[] = [
-  ...[priors, routes, nameMatch, mentionShape, fullName, sparseContext, directLinks, sightings],
-  ...[beliefs, fullNameBelief, paths, importance, sharedInLinks, coherence],
+  ...[priors, routes, nameMatch, mentionShape, fullName, firstContext, directLinks, sightings],
+  ...[beliefs, fullNameBelief, sparseContext, paths, importance, sharedInLinks, coherence],
   ...[nearContext, neighbours, associations, denseContext],
 ];
 
@@ -74,7 +74,7 @@ export function writeLead(rows: Float32Array, column: number): void {
 export function measure(stage: Stage, scene: Scene, contests: Contest[]): void {
   for (const { signal, first, leads } of contests.length > 0 ? LAYOUT : []) {
     if (signal.stage !== stage) continue;
-    const begin = signal.open(scene);
+    const begin = signal.open(scene, contests);
     for (const contest of contests) {
       const { candidates, rows } = contest;
       const valuesOf = begin(contest);

@@ -14,7 +14,7 @@ export const routes: Signal = {
   open: () => () => (candidate) => {
     const { routes: bits, worth, isSpeltSo } = candidate.evidence;
     const values = [Number(hasAlias(candidate)), Number(isSpeltSo), worth];
-    for (const bit of BITS) values.push(bits & bit ? 1 : 0);
+    for (let i = 0; i < BITS.length; i++) values.push(bits & BITS[i] ? 1 : 0);
     return values;
   },
 };
@@ -32,7 +32,8 @@ export const nameMatch: Signal = {
       const namesakes = candidates.filter(({ entity }) => space.of(entity).headKey === name.bare).length;
       return ({ entity }) => {
         const { key, coreKey, headKey, nameTerms, headLength } = space.of(entity);
-        let [covered, shared] = [0, 0];
+        let covered = 0;
+        let shared = 0;
         for (let i = 0; i < rarities.length; i++) {
           if (!nameTerms.includes(name.terms[i])) continue;
           covered += rarities[i];

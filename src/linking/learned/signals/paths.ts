@@ -2,6 +2,7 @@ import { UNREACHED } from "../../../graph/path-kernel.ts";
 import type { Signal } from "./signal.ts";
 
 const CONFIDENT = 0.8;
+const ZEROS = Array.from({ length: 11 }, () => -0);
 
 /** The belief of the other names that lies within one link, two, and the bound, in each direction. */
 export const paths: Signal = {
@@ -15,8 +16,9 @@ export const paths: Signal = {
       const others = total - (1 - contest.nil) + 0.5;
       return (_, place) => {
         const own = distances.places.get(contest)![place];
-        const sums = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        for (const other of names) {
+        const sums = ZEROS.slice();
+        for (let n = 0; n < names.length; n++) {
+          const other = names[n];
           if (other === contest) continue;
           const places = distances.places.get(other)!;
           for (let i = 0; i < places.length; i++) {

@@ -12,7 +12,10 @@ export const priors: Signal = {
     ({ hasLinks }) =>
     (contest) => {
       const { candidates, name } = contest;
-      let [links, exactLinks, most, senses] = [0, 0, 0, 0];
+      let links = 0;
+      let exactLinks = 0;
+      let most = 0;
+      let senses = 0;
       for (const candidate of candidates) {
         links += candidate.evidence.links;
         exactLinks += candidate.evidence.exactLinks;

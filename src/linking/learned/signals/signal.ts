@@ -21,7 +21,7 @@ export interface Signal {
    */
   columns: string;
   /** Does what a window's contests share, and then what one contest's candidates do. */
-  open(scene: Scene): (contest: Contest) => Measure;
+  open(scene: Scene, contests: Contest[]): (contest: Contest) => Measure;
 }
 
 /** Sums over entities are made in whole multiples of this, so that their order, which follows the numbering, does not count. */

@@ -1,21 +1,25 @@
 import { MISSING } from "../../../../models/forest.ts";
+import { ROUTES } from "../retrieval.ts";
 import { overlap, weightsByTerm } from "../term-space.ts";
 import type { Signal } from "./signal.ts";
 
 const NEAR_TERMS = 10;
 
-/** The words that the passage shares with the entity's description, and with the rest of its name. */
-export const sparseContext: Signal = {
+/** The words that the passage shares with the rest of the entity's name and, for a close match, with its description. */
+export const firstContext: Signal = {
   group: "sparse context",
   stage: "name",
-  columns: "+context~ +nameInText~ +rarestInText descriptionLength passageLength",
+  columns: "+firstContext~ +nameInText~ +rarestInText hasDescription passageLength",
   open:
     ({ tools: { space }, termWeights }) =>
     ({ name }) =>
-    ({ entity }) => {
-      const { nameTerms, vector } = space.of(entity);
-      let [found, all, rarest] = [0, 0, 0];
-      for (const term of nameTerms) {
+    ({ entity, evidence }) => {
+      const terms = space.of(entity);
+      let found = 0;
+      let all = 0;
+      let rarest = 0;
+      for (let i = 0; i < terms.nameTerms.length; i++) {
+        const term = terms.nameTerms[i];
         if (name.terms.includes(term)) continue;
         const rarity = space.rarity(term);
         all += rarity;
@@ -23,13 +27,24 @@ export const sparseContext: Signal = {
         found += rarity;
         rarest = Math.max(rarest, rarity);
       }
-      return [
-        overlap(vector, termWeights, name.terms),
-        all > 0 ? found / all : 0.5,
-        rarest,
-        entity.description ? vector.terms.length : MISSING,
-        termWeights.size,
-      ];
+      // Reading a description is the dearest part of this stage, and most candidates are far-fetched.
+      const isClose = evidence.worth >= ROUTES.head || name.wereGiven;
+      const context = isClose ? overlap(terms.vector, termWeights, name.terms) : MISSING;
+      return [context, all > 0 ? found / all : 0.5, rarest, Number(entity.description !== ""), termWeights.size];
+    },
+};
+
+/** The words that the passage shares with each contender's description. */
+export const sparseContext: Signal = {
+  group: "sparse context",
+  stage: "graph",
+  columns: "+context~ descriptionLength",
+  open:
+    ({ tools: { space }, termWeights }) =>
+    ({ name }) =>
+    ({ entity }) => {
+      const { vector } = space.of(entity);
+      return [overlap(vector, termWeights, name.terms), vector.terms.length];
     },
 };
 
@@ -42,11 +57,12 @@ export const nearContext: Signal = {
     (scene) =>
     ({ name, span }) => {
       const { space } = scene.tools;
-      const [before, after] = scene.termsAround(span!, NEAR_TERMS);
-      const near = weightsByTerm(space.vectorOf([...before, ...after]));
-      const adjacent = [...before.slice(-1), ...after.slice(0, 1)].filter(
-        (term) => !name.terms.includes(term) && near.has(term),
-      );
+      const { before, after } = scene.termsAround(span!, NEAR_TERMS);
+      const near = weightsByTerm(space.vectorOf(before.concat(after)));
+      const adjacent = before
+        .slice(-1)
+        .concat(after.slice(0, 1))
+        .filter((term) => !name.terms.includes(term) && near.has(term));
       return ({ entity }) => {
         const { vector, nameTerms, kind } = space.of(entity);
         const fit = adjacent.reduce(
