@@ -8,9 +8,11 @@ import { ownLinks, withSomeHidden } from "../../src/training/own-links.ts";
 import { sightingsIn } from "../../src/training/unlabelled.ts";
 import type { Workspace } from "../workspace.ts";
 import { homonymEntities, teamEntities } from "./derived-kbs.ts";
-import { asTyped, lowerCased, sentencesOf, titleCased } from "./rewrites.ts";
+import { asTyped, lowerCased, sentencesOf, titleCased, withTraps } from "./rewrites.ts";
+import { homonymSets, sensesOf } from "./senses.ts";
 
-const TEAMS = 36;
+const TEAM_DOCUMENTS = 24;
+const SENSE_KBS = 56;
 
 type Pair = [training: Example[], heldOut: Example[]];
 
@@ -114,25 +116,47 @@ export class Curriculum {
     const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), plain));
     this.forDetector.push(whole, lower, bare, headlines);
 
-    const finderOf = [0, 1].flatMap((part) =>
-      Array.from({ length: part ? TEAMS / 4 : TEAMS }, (_, team) => ({ part, team })),
-    );
-    for (const { part, team } of finderOf) {
-      const size = plain[part].length / (part ? TEAMS / 4 : TEAMS);
-      const documents = plain[part].slice(team * size, team * size + (team % 3 === 0 ? size : 6));
-      const kb = await this.#open(
-        `team-${part}-${team}`,
-        teamEntities(open, documents, seededRandom(100 * part + team + 1)),
-        "en",
+    for (const course of [...this.courses.values()].flat()) course.foreignShare = 0.15;
+    await this.#addTeams(open, plain);
+    await this.#addSenses(open);
+  }
+
+  async #addTeams(open: KnowledgeBase, news: Pair): Promise<void> {
+    for (const [part, all] of news.entries()) {
+      for (let team = 0; (team + 1) * TEAM_DOCUMENTS <= all.length; team++) {
+        const random = seededRandom(100 * part + team + 1);
+        const documents = all.slice(team * TEAM_DOCUMENTS).slice(0, team % 3 === 0 ? TEAM_DOCUMENTS : 6);
+        const entities = teamEntities(open, documents, random);
+        const kb = await this.#open(`team-${part}-${team}`, entities, "en");
+        const places = entities
+          .filter(({ name, description }) => /^\p{L}+$/u.test(name) && !/company/.test(description ?? ""))
+          .map(({ name }) => name);
+        const examples = [...every(documents, 2), ...documents.flatMap(sentencesOf)]
+          .map(asTyped)
+          .map(({ text, mentions }) => {
+            const known = mentions.map((mention) => ({
+              ...mention,
+              entity: mention.entity && kb.has(mention.entity) ? mention.entity : null,
+            }));
+            return withTraps({ text, mentions: known }, places, random);
+          });
+        const course = this.#add("teams", kb, part ? [[], examples] : [examples, []]);
+        course.foreignShare = 0.6;
+        this.forDetector.push(course);
+      }
+    }
+  }
+
+  async #addSenses(open: KnowledgeBase): Promise<void> {
+    const sets = homonymSets(open, seededRandom(1));
+    for (let i = 0; i < SENSE_KBS; i++) {
+      const [entities, examples] = sensesOf(open, sets.splice(0, i % 4 === 0 ? 240 : 30), seededRandom(i + 1));
+      this.#add(
+        "senses",
+        await this.#open(`senses-${i}`, entities, "en"),
+        i % 7 === 6 ? [[], examples] : [examples, []],
+        2,
       );
-      const examples = [...every(documents, 2).map(asTyped), ...sentences(documents)].map(({ text, mentions }) => ({
-        text,
-        mentions: mentions.map((mention) => ({
-          ...mention,
-          entity: mention.entity && kb.has(mention.entity) ? mention.entity : null,
-        })),
-      }));
-      this.forDetector.push(this.#add("teams", kb, part ? [[], examples] : [examples, []]));
     }
   }
 

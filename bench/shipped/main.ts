@@ -14,9 +14,9 @@ import { Curriculum } from "./curriculum.ts";
 
 /** For each default encoder, by a language that takes it: the courses that it can read. */
 const DENSE_COURSES = {
-  en: ["news", "sentences", "stripped", "teams", "chess", "chess homonyms"],
+  en: ["news", "sentences", "stripped", "teams", "senses", "chess", "chess homonyms"],
   zh: ["gan", "gan homonyms", "finance"],
-  und: ["teams", "chess homonyms", "gan homonyms"],
+  und: ["senses", "gan homonyms"],
 };
 
 await program

@@ -1,4 +1,5 @@
-// The same labelled text as other people write it. Every rewrite keeps its offsets.
+// The same labelled text as other people write it.
+import type { Mention } from "../../src/documents/document.ts";
 import type { Example } from "../../src/training/course.ts";
 
 /** Each line that has a mention, as a document of its own. */
@@ -35,4 +36,49 @@ export function asTyped({ text, mentions }: Example): Example {
       end: moved(mention.end),
     })),
   };
+}
+
+/** Writes some mentions otherwise, and gives them the labels that go with that. */
+function rewritten(
+  { text, mentions }: Example,
+  rewrite: (written: string, mention: Mention) => [string, Mention["entity"]] | undefined,
+): Example {
+  const result: Example = { text: "", mentions: [] };
+  let position = 0;
+  for (const mention of mentions) {
+    const [written, entity] = rewrite(text.slice(mention.start, mention.end), mention) ?? [
+      text.slice(mention.start, mention.end),
+      mention.entity,
+    ];
+    result.text += text.slice(position, mention.start) + written;
+    result.mentions.push({ start: result.text.length - written.length, end: result.text.length, entity });
+    position = mention.end;
+  }
+  return { ...result, text: result.text + text.slice(position) };
+}
+
+const TRADES =
+  "Systems Logistics Consulting Capital Partners Foods Motors Energy Media Labs Steel Insurance Software Holdings Airways Bakery Trading Design Dental Robotics".split(
+    " ",
+  );
+const LEGAL_FORMS = ["", "", "", " Inc.", " Inc", " Ltd", " Ltd.", " LLC", " Corp.", " GmbH", " Group"];
+
+/** Some of the names that the KB lacks become firms that are called after what it has, and a few names are misspelt. */
+export function withTraps(example: Example, words: string[], random: () => number): Example {
+  const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
+  const firms = new Map<string, string | undefined>();
+  const unused = words.filter((word) => !example.text.includes(word));
+  return rewritten(example, (written, { entity }) => {
+    if (entity) {
+      const at = 1 + Math.floor(random() * (written.length - 2));
+      const slip = pick(["", written[at] + written[at], pick([..."aeiou"])]);
+      return /^[a-z]$/.test(written[at]) && written.length > 5 && random() < 0.03
+        ? [written.slice(0, at) + slip + written.slice(at + 1), entity]
+        : undefined;
+    }
+    const last = written.split(" ").at(-1)!;
+    if (firms.has(last)) return firms.get(last) === undefined ? undefined : [firms.get(last)!, null];
+    firms.set(last, unused.length > 0 && random() < 0.2 ? pick(unused) : undefined);
+    return firms.get(last) === undefined ? undefined : [`${firms.get(last)} ${pick(TRADES)}${pick(LEGAL_FORMS)}`, null];
+  });
 }

@@ -79,9 +79,13 @@ export class CascadeTrainer {
         this.#random,
       );
     });
-    for (const { rows, cues, traits, logits, fold } of lessons) {
-      const nil = fitted[fold].score(cues, traits.at(-1)!);
-      for (const place of logits.keys()) rows[place * WIDTH + column] = fitted[fold].score(cues, traits[place]) - nil;
+    const others = lessons.filter(({ foreignShare, fold }) => foreignShare === 0 && fold < FOLDS);
+    const foreign =
+      lessons.some(({ foreignShare }) => foreignShare > 0) && this.weights.associations.trained(others, this.#random);
+    for (const { rows, cues, traits, logits, fold, foreignShare } of lessons) {
+      const judge = foreign && this.#random() < foreignShare ? foreign : fitted[fold];
+      const nil = judge.score(cues, traits.at(-1)!);
+      for (const place of logits.keys()) rows[place * WIDTH + column] = judge.score(cues, traits[place]) - nil;
       writeLead(rows, COLUMN_NAMES.indexOf("associationLead"));
     }
     this.#unseeing = fitted;

@@ -22,6 +22,8 @@ export class Course {
   readonly heldOut: Example[];
   /** What each of its mentions counts for, among other courses. */
   weight = 1;
+  /** Above 0, this share of its lessons is judged by associations from the other courses, as text of a new kind would be. */
+  foreignShare = 0;
   /** Sightings for this KB alone. */
   sightings: Weights["sightings"];
 

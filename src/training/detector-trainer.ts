@@ -3,6 +3,7 @@ import type { Choice } from "../../models/choices.ts";
 import type { Forest } from "../../models/forest.ts";
 import { seededRandom } from "../../models/random.ts";
 import { LearnedDetector } from "../linking/detection/learned-detector.ts";
+import type { Proposal } from "../linking/detection/proposals.ts";
 import { measureSpan, SPAN_SIGNALS } from "../linking/detection/span-signals.ts";
 import type { Weights } from "../linking/learned/weights.ts";
 import type { Span } from "../text/offsets.ts";
@@ -16,7 +17,12 @@ function choicesOf({ kb, weight }: Course, examples: Example[], weights: Weights
   return examples.flatMap(({ text, mentions }) => {
     const golds = new Set(mentions.map((mention) => keyOf(text, mention)));
     const setting = detector.settingOf(text, weights);
-    return Array.from(setting.proposals.values(), (proposal) => {
+    // Labellers skip some of the names that their KB lacks, so an unmarked rare word with a capital proves nothing.
+    const isTelling = ({ start, end, first, last, hit }: Proposal): boolean =>
+      hit !== undefined ||
+      setting.page.commonness.slice(first, last + 1).every((commonness) => commonness > 0) ||
+      mentions.some((mention) => mention.start < end && start < mention.end);
+    return [...setting.proposals.values()].filter(isTelling).map((proposal) => {
       const rows = measureSpan(proposal, setting, new Float32Array(SPAN_SIGNALS.length));
       return {
         rows,

@@ -14,6 +14,7 @@ export const FOLDS = 4;
 export interface Lesson extends Choice, HashedChoice {
   /** Its part of its course, or `FOLDS` if it is held out. */
   fold: number;
+  foreignShare: number;
   /** Set where none of the candidates is right, though the KB has the entity. */
   isMissed: boolean;
 }
@@ -24,7 +25,7 @@ function lessonsOf(
   contest: Contest,
   scene: Scene,
   golds: Map<string, number | null | undefined>,
-): Omit<Lesson, "fold">[] {
+): Omit<Lesson, "fold" | "foreignShare">[] {
   const spans = contest.span ? [contest.span] : scene.spans.filter(({ name }) => name === contest.name);
   const labels = spans.map(({ start, end }) => golds.get(`${start} ${end}`)).filter((gold) => gold !== undefined);
   const repeats = contest.span ? scene.spans.filter(({ name }) => name === contest.name).length : 1;
@@ -69,7 +70,7 @@ export async function gatherLessons(
     );
     const see = (contest: Contest, scene: Scene): void => {
       for (const lesson of lessonsOf(level, contest, scene, golds))
-        lessons.push({ ...lesson, weight: lesson.weight * course.weight, fold });
+        lessons.push({ ...lesson, weight: lesson.weight * course.weight, fold, foreignShare: course.foreignShare });
     };
     await course.rank(example, { ...optionsFor(fold), observer: { level, see } });
     onFraction(++done / total);

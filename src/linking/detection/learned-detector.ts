@@ -5,9 +5,10 @@ import type { Weights } from "../learned/weights.ts";
 import { MentionDetector } from "./detector.ts";
 import { CASE, Page } from "./page.ts";
 import { type Proposal, proposalsOf } from "./proposals.ts";
+import { shortFormSpans } from "./repeats.ts";
 import { measureSpan, type Setting, SPAN_SIGNALS } from "./span-signals.ts";
 
-const THRESHOLD = 0.4;
+const THRESHOLD = 0.35;
 /** In a KB this small, somebody meant each entity to be found. An encyclopedia has one for nearly every word. */
 const MAX_CURATED_ENTITIES = 50_000;
 
@@ -61,7 +62,12 @@ export class LearnedDetector {
       .filter(({ isLong }) => isLong)
       .map(({ start, end }) => ({ start, end, chance: named.has(`${start} ${end}`) ? 1 : undefined }));
     const last = sure.map(({ start, end }) => ({ start, end }));
-    return [...kept, ...[...first, ...likely, ...last].filter(claim)].sort(byPosition);
+    const found: FoundMention[] = [...kept, ...[...first, ...likely, ...last].filter(claim)];
+    const repeats = shortFormSpans(
+      setting.page.words.original,
+      found.filter(({ chance }) => chance),
+    ).filter(claim);
+    return [...found, ...repeats.map((span) => ({ ...span, chance: THRESHOLD }))].sort(byPosition);
   }
 
   /** Aliases that news would not teach: those without capitals, and any that somebody put into a small KB on purpose. */

@@ -87,11 +87,12 @@ export class Page {
     return this.cases[word] >= CASE.mixed;
   }
 
-  /** Of the everyday words around some others in their line, how many have a capital and how many none. */
+  /** Of the dictionary words around some others in their line, how many have a capital and how many none. */
   capitalsAround(first: number, last: number): [number, number] {
     const counts: [number, number] = [0, 0];
     const count = (word: number): void => {
-      if (this.commonness[word] >= 2) counts[Number(!this.hasCapital(word))]++;
+      if (this.keys[word].length > 3 && this.commonness[word] > 0 && this.commonness[word] < 4)
+        counts[Number(!this.hasCapital(word))]++;
     };
     for (let word = first - 1; word >= first - NEAR_WORDS && this.gaps[word + 1] !== GAP.line; word--) count(word);
     for (let word = last + 1; word <= last + NEAR_WORDS && this.gaps[word] !== GAP.line; word++) count(word);

@@ -50,9 +50,9 @@ const SIGNALS: SpanSignal[] = [
   word("last", ({ last }) => last),
   word("after", ({ last }) => last + 1),
   [
-    "verdict links linkShare isSpeltSo hasLowerSpelling entityCount",
+    "verdict links linkShare isSpeltSo hasLowerSpelling spellingShare entityCount",
     ({ hit, start, end }, { page, entityCount }) => {
-      if (!hit) return [MISSING, MISSING, MISSING, MISSING, MISSING, Math.log10(entityCount)];
+      if (!hit) return [MISSING, MISSING, MISSING, MISSING, MISSING, MISSING, Math.log10(entityCount)];
       const written = page.words.original.text.slice(start, end);
       const texts = hit.spellings.map(({ text }) => text);
       return [
@@ -61,6 +61,7 @@ const SIGNALS: SpanSignal[] = [
         linkProbability(hit.spellings) ?? MISSING,
         Number(texts.includes(written)),
         Number(texts.some((text) => text === text.toLowerCase())),
+        (linksOf(hit.spellings.filter(({ text }) => text === written)) + 0.5) / (linksOf(hit.spellings) + 1),
         Math.log10(entityCount),
       ];
     },
