@@ -1,39 +1,96 @@
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Scores } from "../src/evaluation/evaluation.ts";
-import { check, percent, sixhop, startTable } from "./report.ts";
+import { check, figure, percent, sixhop, startTable, timed } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SETS = [
-  { name: "aida", file: "testb", floor: 0.87 },
-  { name: "chess", file: "test", floor: 0.88 },
+  { name: "aida", file: "testb", bsaedFloor: 0.87 },
+  { name: "chess", file: "test", bsaedFloor: 0.88 },
   { name: "gan", file: "test" },
-  { name: "open", file: "aida-testb" },
-  { name: "open", file: "msnbc" },
+  { name: "open", file: "aida-testb", floor: 0.78 },
+  { name: "open", file: "msnbc", floor: 0.84 },
+  { name: "open", file: "kore50" },
 ];
 
-/** `sixhop eval` on every test file: with its spans, and from its raw text. */
+async function evaluate(path: string, kb: string, profile: string, ...flags: string[]): Promise<Scores> {
+  return JSON.parse(await sixhop(["eval", path, "--kb", kb, "--profile", profile, ...flags])) as Scores;
+}
+
+const endToEnd = ({ precision, recall, f1 }: Scores): string => [precision, recall, f1].map(percent).join(" / ");
+
+/** `sixhop eval` on every test file with the package's weights: with its spans, and from its raw text. */
 export async function accuracy(workspace: Workspace): Promise<void> {
-  const row = startTable("Accuracy (%)", [
+  const profiles = ["prior", "bsaed", "fast", "balanced"];
+  const columns = [
     "data",
-    "linked mentions",
-    "`prior`",
-    "`bsaed`",
-    "`bsaed`, NIL included",
+    "mentions",
+    ...profiles.map((profile) => `\`${profile}\``),
     "candidate recall",
+    "calibration error",
+    "raw text: precision / recall / F1",
+  ];
+  const row = startTable("Accuracy (%)", columns);
+  for (const { name, file, bsaedFloor = 0, floor } of SETS) {
+    const [path, kb] = [workspace.path(name, file), await workspace.kb(name)];
+    const scores: Scores[] = [];
+    for (const profile of profiles) scores.push(await evaluate(path, kb, profile));
+    const [, bsaed, , balanced] = scores;
+    // That KB has no aliases, only the candidates that its documents give.
+    const found = name === "aida" ? undefined : await evaluate(path, kb, "balanced", "--detect");
+    const [mentions, measure] =
+      name === "aida" ? (["linkedMentions", "accuracyLinked"] as const) : (["mentions", "accuracyAll"] as const);
+    const figures = [...scores.map((one) => one[measure]), balanced.candidateRecall, balanced.calibrationError].map(
+      percent,
+    );
+    row(`\`${name}\` ${file}`, balanced[mentions].toLocaleString("en-US"), ...figures, found ? endToEnd(found) : "");
+    check(bsaed.accuracyLinked! >= bsaedFloor, `bsaed reaches ${percent(bsaedFloor)} on ${name}`);
+    if (floor)
+      check(
+        balanced.accuracyAll! >= floor && balanced.candidateRecall! >= 0.93,
+        `balanced reaches ${percent(floor)} on ${file}, with 93.0 among its candidates`,
+      );
+    if (file === "aida-testb")
+      check(
+        found!.f1! >= 0.62 && balanced.calibrationError! <= 0.05,
+        "F1 is 62 or more from raw text, and the scores are within 5",
+      );
+  }
+}
+
+/** `sixhop train` in its three ways, each on a copy of the KB. */
+export async function training(workspace: Workspace): Promise<void> {
+  const row = startTable("Training (%)", [
+    "KB",
+    "trained on",
+    "seconds",
+    "`fast`",
+    "`balanced`",
     "raw text: precision / recall / F1",
   ]);
-  for (const { name, file, floor = 0 } of SETS) {
-    const args = ["eval", workspace.path(name, file), "--kb", await workspace.kb(name)];
-    const evaluate = async (...flags: string[]): Promise<Scores> =>
-      JSON.parse(await sixhop([...args, ...flags])) as Scores;
-    const [prior, bsaed] = [await evaluate("--profile", "prior"), await evaluate("--profile", "bsaed")];
-    // That KB has no aliases, only the candidates that its documents give.
-    const found = name === "aida" ? undefined : await evaluate("--profile", "bsaed", "--detect");
-    row(
-      `\`${name}\` ${file}`,
-      bsaed.linkedMentions.toLocaleString("en-US"),
-      ...[prior.accuracyLinked, bsaed.accuracyLinked, bsaed.accuracyAll, bsaed.candidateRecall].map(percent),
-      found ? [found.precision, found.recall, found.f1].map(percent).join(" / ") : "-",
+  const kb = join(workspace.folder, "trained");
+  async function measure(name: string, test: string, source: string, args?: string[]): Promise<number[]> {
+    rmSync(kb, { recursive: true, force: true });
+    cpSync(await workspace.kb(name), kb, { recursive: true });
+    const training = args && (await timed(() => sixhop(["train", ...args, "--kb", kb])));
+    const scores = [await evaluate(test, kb, "fast"), await evaluate(test, kb, "balanced")];
+    const accuracies = scores.map(({ accuracyLinked, accuracyAll }) =>
+      name === "aida" ? accuracyLinked! : accuracyAll!,
     );
-    check(bsaed.accuracyLinked! >= floor, `bsaed reaches ${percent(floor)} on ${name}`);
+    const found = name === "aida" ? "" : endToEnd(await evaluate(test, kb, "balanced", "--detect"));
+    row(`\`${name}\``, source, training ? figure(training.seconds) : "", ...accuracies.map(percent), found);
+    return accuracies;
   }
+  const [fast, balanced] = await measure("aida", workspace.path("aida", "testb"), "labels", [
+    workspace.path("aida", "train"),
+    "--dev",
+    workspace.path("aida", "testa"),
+  ]);
+  check(fast >= 0.935 && balanced >= fast, "on aida, fast reaches 93.5 and balanced no less");
+  const [, chess] = await measure("chess", workspace.path("chess", "test"), "its own links", []);
+  check(chess >= 0.915, "on chess, its own links reach 91.5");
+  const news = workspace.path("open", "aida-testb");
+  await measure("stripped", news, "nothing");
+  await measure("stripped", news, "unlabelled text", ["--unlabelled", workspace.path("open", "aida-train")]);
+  rmSync(kb, { recursive: true });
 }

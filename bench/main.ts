@@ -2,17 +2,22 @@ import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
-import { accuracy } from "./accuracy.ts";
+import { accuracy, training } from "./accuracy.ts";
 import { importGrowth, importSpeed, updateSpeed, wikitextSpeed } from "./import.ts";
 import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
+import { peers } from "./peers.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
+import { signals } from "./signals.ts";
 import { linkSpeed } from "./speed.ts";
 import { Workspace } from "./workspace.ts";
 
 const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   accuracy,
+  training,
+  signals,
   ablations,
+  peers,
   kernel,
   link: linkSpeed,
   import: importSpeed,

@@ -16,14 +16,14 @@ async function librarySeconds(kb: string, documents: Document[], threads: number
 }
 
 /** A cache folder with the models but no vectors. */
-function cacheWithoutVectors(folder: string): string {
+export function cacheWithoutVectors(folder: string): string {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   for (const part of ["models", "graphs"]) symlinkSync(cachePath(part), join(folder, part), "junction");
   return folder;
 }
 
-/** `link` with `bsaed`, start-up included, through the command and the library. */
+/** `link` with the default profile, start-up included, through the command and the library. */
 export async function linkSpeed(workspace: Workspace): Promise<void> {
   const [open, gan] = [await workspace.kb("open"), await workspace.kb("gan")];
   const articles = await workspace.documents("open", "aida-train");

@@ -11,6 +11,7 @@ import { Linker, pack } from "../../src/index.ts";
 import { KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 import { readManifest } from "../../src/kb/manifest.ts";
 import { locateKb } from "../../src/sources/source.ts";
+import { termsOf } from "../../src/text/terms.ts";
 import { afterUpdates, histories } from "../support/edits.ts";
 import {
   CLI,
@@ -38,7 +39,8 @@ const entitiesIn = async (kb, text) => (await linked(kb, text)).map(({ entity })
 
 /** All that a reader can tell of a KB, without its numbering. */
 async function everything(directory) {
-  const rest = await KnowledgeBase.using(directory, ({ tables, graph, manifest }) => {
+  const rest = await KnowledgeBase.using(directory, (kb) => {
+    const { tables, graph, manifest } = kb;
     const idOf = (number) => tables.label(number)[0];
     const aliases = Array.from(tables.allSpellings(), ([text, occurrences, all]) =>
       JSON.stringify([text, occurrences, all.map(([entity, ...sense]) => `${idOf(entity)} ${sense.join()}`).sort()]),
@@ -50,7 +52,7 @@ async function everything(directory) {
         tables.keysOf(number).sort(),
       ]),
     );
-    const terms = ["ada", "bo", "red", "fox", "hen", "李白"].map((term) => tables.termCount(term));
+    const terms = termsOf("Ada Bo red fox hen 李白", kb.folding).hashes.map((term) => kb.documentFrequency(term));
     return { counts: manifest.counts, aliases: aliases.sort(), byEntity: byEntity.sort(), terms };
   });
   const links = await linked(directory, "Ada met Bo, Cy Ada, Di and 李白 about a red hen.", { explain: true });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { Linker } from "../../src/index.ts";
-import { kbOf } from "../support/fixtures.ts";
+import { kbOf, openBsaed } from "../support/fixtures.ts";
 
 const person = (name) => ({ id: name, name, types: ["/person"] });
 const other = (name) => ({ id: name, name });
@@ -9,7 +9,7 @@ let linker: Linker;
 beforeAll(async () => {
   const people = ["Michael Jordan", "Vincent van Gogh", "Paul Martin"].map(person);
   const others = ["Jordan", "France", "Air France", "Munich", "Bayern Munich", "United Nations", "Dallas"].map(other);
-  linker = await Linker.open(await kbOf([...people, ...others]));
+  linker = await openBsaed(await kbOf([...people, ...others]));
 });
 afterAll(() => linker.close());
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { UNREACHED } from "../../src/graph/path-kernel.ts";
 import { InputError, Linker } from "../../src/index.ts";
 import { pathRelatedness } from "../../src/linking/candidate-graph.ts";
-import { example, exampleLines, imported, kbOf } from "../support/fixtures.ts";
+import { example, exampleLines, imported, kbOf, openBsaed } from "../support/fixtures.ts";
 
 const entitiesOf = ({ mentions }) => mentions.map(({ entity }) => entity);
 
@@ -24,7 +24,7 @@ describe.each([
 ])("the %s examples, with the encoder %s", (language, encoder, lone, meant) => {
   let linker: Linker;
   beforeAll(async () => {
-    linker = await Linker.open((await imported([example(`${language}/entities.jsonl`)], { encoder })).directory);
+    linker = await openBsaed((await imported([example(`${language}/entities.jsonl`)], { encoder })).directory);
   });
   afterAll(() => linker.close());
 
@@ -55,7 +55,7 @@ test("context chooses among more namesakes than the usual 30 candidates", async 
     name: "Springfield",
     description: "A town.",
   }));
-  const linker = await Linker.open(
+  const linker = await openBsaed(
     await kbOf([...namesakes, { id: "z", name: "Springfield", description: "A rifle." }]),
   );
   expect(entitiesOf(await linker.link("He loaded the rifle, a Springfield."))).toEqual(["z"]);
@@ -72,7 +72,7 @@ describe("on a KB of names and links alone", () => {
       links,
       types: ["/a/b"],
     });
-    linker = await Linker.open(
+    linker = await openBsaed(
       await kbOf([
         twin("common", 9, ["x"]),
         twin("rare", 4, ["constructor"]),

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { Linker } from "../../src/index.ts";
-import { exampleLines, kbOf } from "../support/fixtures.ts";
+import { exampleLines, kbOf, openBsaed } from "../support/fixtures.ts";
 
 const named = (...names) => names.map((name) => ({ id: name, name }));
 let english: Linker;
@@ -30,8 +30,8 @@ beforeAll(async () => {
       { text: "widget", count: 2, occurrences: 5000 },
     ],
   };
-  english = await Linker.open(await kbOf([...exampleLines("en/entities.jsonl"), ...more, counted]));
-  chinese = await Linker.open(
+  english = await openBsaed(await kbOf([...exampleLines("en/entities.jsonl"), ...more, counted]));
+  chinese = await openBsaed(
     await kbOf([...exampleLines("zh/entities.jsonl"), ...named("王维", "京", "臺灣", "「八一」起义")]),
   );
 });

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { importFiles } from "../../importers/index.ts";
+import { Linker } from "../../src/index.ts";
 import { KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -75,3 +76,10 @@ export async function node(args, { input = "" as string | Buffer, env = {}, cwd 
 }
 
 export const sixhop = (args, options = {}) => node([CLI, ...args], options);
+
+/** A linker whose default profile is `bsaed`. */
+export async function openBsaed(kb) {
+  const linker = await Linker.open(kb);
+  const link = linker.link.bind(linker);
+  return Object.assign(linker, { link: (input, options = {}) => link(input, { profile: "bsaed", ...options }) });
+}

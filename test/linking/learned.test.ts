@@ -1,0 +1,208 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { embed, Linker } from "../../src/index.ts";
+import { exampleLines, file, fromLines, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
+
+const named = (...names) => names.map((name) => ({ id: name, name }));
+const ENTITIES = [
+  ...exampleLines("en/entities.jsonl"),
+  ...named(
+    "Zürich",
+    "New York",
+    "New York Times",
+    "1984",
+    "Time",
+    "Angela Merkel",
+    "World Health Organization",
+    "Initech Inc.",
+    "Bank of Jordan",
+  ),
+  ...named("Germany", "Leeds United F.C.", "Springfield, Illinois", "Ludwig van Beethoven", "John Fitzgerald Kennedy"),
+  { id: "Sport Boys", name: "Sport Boys", description: "Sport Boys Association (SBA) is a football club." },
+  { id: "infarction", name: "myocardial infarction", aliases: ["heart attack"] },
+];
+
+let kb: string;
+let english: Linker;
+let chinese: Linker;
+
+beforeAll(async () => {
+  kb = await kbOf(ENTITIES, { encoder: undefined });
+  english = await Linker.open(kb);
+  chinese = await Linker.open(await kbOf(exampleLines("zh/entities.jsonl")));
+});
+
+afterAll(() => Promise.all([english.close(), chinese.close()]));
+
+test.each([
+  ["Springfield", "Springfield, Illinois"],
+  ["Beethoven", "Ludwig van Beethoven"],
+  ["John Kennedy", "John Fitzgerald Kennedy"],
+  ["Leeds", "Leeds United F.C."],
+  ["W.H.O.", "World Health Organization"],
+  ["SBA", "Sport Boys"],
+  ["Initech Corp", "Initech Inc."],
+  ["Germans", "Germany"],
+  ["French", "France"],
+  ["heart attacks", "infarction"],
+  ["Angela Merkle", "Angela Merkel"],
+  ["Indonisia", "Indonesia"],
+])("%s has the candidate %s", async (text, entity) => {
+  const { mentions } = await english.link(
+    { text, mentions: [{ start: 0, end: text.length }] },
+    { profile: "fast", topK: 30 },
+  );
+  expect(mentions[0].ranking?.map((candidate) => candidate.entity)).toContain(entity);
+});
+
+describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
+  const found = async (text, linker = english) =>
+    (await linker.link(text, { profile })).mentions.map(
+      ({ start, end, entity }) => `${text.slice(start, end)}>${entity}`,
+    );
+
+  test.each([
+    ["", []],
+    ["Dallas\tDallas\r\nDallas. We like Dallas  ", Array(4).fill("Dallas>Dallas")],
+    ["😀𠮷 e\u0301 in Dallas", ["Dallas>Dallas"]],
+    ["She reads the New York Times in New York.", ["New York Times>New York Times", "New York>New York"]],
+    ["It was 1984, and we had no time for 12 of them.", []],
+    ["We saw Mercury (planet) and Venus (at dusk).", ["Mercury (planet)>Mercury_planet", "Venus>Venus"]],
+    ["He had a heart attack in Dallas.", ["heart attack>infarction", "Dallas>Dallas"]],
+    ["Angela Merkel spoke first. Then Merkel left.", ["Angela Merkel>Angela Merkel", "Merkel>Angela Merkel"]],
+    [
+      "The World Health Organization (WHO) knows who came.",
+      ["World Health Organization>World Health Organization", "WHO>World Health Organization"],
+    ],
+    ["We hired Dallas Logistics Ltd to move it.", ["Dallas Logistics Ltd>null"]],
+    ["Shares of Petra Systems Inc. fell, as Petra sold few routers.", ["Petra Systems Inc.>null", "Petra>null"]],
+    ["We met Priya Raman in Jakarta, where Raman lives.", ["Priya Raman>null", "Jakarta>Jakarta", "Raman>null"]],
+    ["Mercury is a toxic liquid metal.", ["Mercury>Mercury_element"]],
+    ["Mercury was a singer with a great voice.", ["Mercury>Freddie_Mercury"]],
+    ["No planet is smaller than Mercury, or has a shorter orbit.", ["Mercury>Mercury_planet"]],
+    ["Jordan led the Bulls.", ["Jordan>Michael_Jordan", "Bulls>Chicago_Bulls"]],
+  ])("in English: %j", async (text, mentions) => {
+    expect(await found(text)).toEqual(mentions);
+  });
+
+  test.each(["zurich", "ZÜRICH", "Ｚｕｒｉｃｈ", "Zu\u0308rich"])(
+    "%s is Zürich, also with a possessive",
+    async (text) => {
+      expect(await found(`We swam in ${text}'s lake.`)).toEqual([`${text}>Zürich`]);
+    },
+  );
+
+  test("Chinese links unsegmented, in either script", async () => {
+    expect(await found("杜甫和李白都在長安写过诗", chinese)).toEqual(["杜甫>杜甫", "李白>李白", "長安>长安"]);
+    expect(await found("李榮浩唱了《李白》", chinese)).toEqual(["李榮浩>李荣浩", "李白>李白_歌曲"]);
+  });
+
+  test("found mentions never overlap or leave a bracket open, and trailing space changes nothing", async () => {
+    const pieces = [
+      "New",
+      "York",
+      "Times",
+      "Mercury",
+      "planet",
+      "Acme",
+      "Inc",
+      "of",
+      "李白",
+      " ",
+      " ",
+      " ",
+      ", ",
+      "(",
+      ")",
+      ".",
+      "\n",
+      "😀",
+      "\u0301",
+      "\ud800",
+    ];
+    await fc.assert(
+      fc.asyncProperty(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" }), async (text) => {
+        const { mentions } = await english.link(text, { profile });
+        expect(mentions.filter(({ start }, i) => start < (mentions[i - 1]?.end ?? 0))).toEqual([]);
+        expect(mentions.filter((mention) => mention.text.split("(").length !== mention.text.split(")").length)).toEqual(
+          [],
+        );
+        expect((await english.link(`${text} \n`, { profile })).mentions).toEqual(mentions);
+      }),
+    );
+  });
+
+  test("a document of 100,000 characters links throughout", async () => {
+    const { mentions } = await english.link("Mercury sang with Queen at Wembley, and all was well. ".repeat(1900), {
+      profile,
+    });
+    expect([mentions.length, new Set(mentions.map(({ entity }) => entity)).size]).toEqual([5700, 3]);
+  });
+});
+
+test("a pin is certain and supports the others, and given candidates replace the KB's", async () => {
+  const text = "Jordan and they won.";
+  const link = async (...mentions) => (await english.link({ text, mentions })).mentions;
+  expect(await link({ start: 0, end: 6 }, { start: 11, end: 15, pin: "Chicago_Bulls" })).toMatchObject([
+    { entity: "Michael_Jordan" },
+    { entity: "Chicago_Bulls", score: 1 },
+  ]);
+  expect(await link({ start: 0, end: 6, candidates: ["Michael_Jordan", "Troy", "?"] })).toMatchObject([
+    { entity: "Michael_Jordan", unknownCandidates: ["?"] },
+  ]);
+});
+
+test("minScore makes NIL of the links below it", async () => {
+  const text = "We saw Paris and Chicago.";
+  const { mentions } = await english.link(text);
+  const minScore = Math.max(...mentions.map(({ score }) => score));
+  expect((await english.link(text, { minScore })).mentions.map(({ entity }) => entity)).toEqual([null, "Chicago"]);
+  await expect(english.link(text, { minScore: 2 })).rejects.toThrow("minScore");
+});
+
+test("explain gives the signals and the paths, and changes no link", async () => {
+  const text = "Mercury sang with Queen at Wembley.";
+  const { mentions } = await english.link(text, { explain: true });
+  expect(mentions).toMatchObject((await english.link(text)).mentions);
+  expect(mentions[0].ranking?.[0].signals).toMatchObject({
+    prior: expect.any(Number),
+    context: expect.any(Number),
+    importance: expect.any(Number),
+  });
+  expect(mentions[0].support?.[0]).toMatchObject({ entity: "Queen_band", forward: ["Freddie_Mercury", "Queen_band"] });
+});
+
+test("a result depends on neither its batch, the threads nor the vector cache", async () => {
+  const texts = [
+    "We saw Paris.",
+    "Mercury is hot.",
+    "Java is big, said Jordan.",
+    ...exampleLines("en/documents.jsonl").map(({ text }) => text),
+  ];
+  const documents = Array.from({ length: 600 }, (_, id) => ({ id, text: texts[id % texts.length] }));
+  const run = async (some, threads) =>
+    fromLines(
+      (await sixhop(["link", file("d.jsonl", toLines(some)), "--kb", own, "--explain", "--threads", threads])).stdout,
+    );
+  // Descriptions that no other test has, so that the first run finds no vector.
+  const own = await kbOf(
+    ENTITIES.map((entity) => ({ ...entity, description: `${entity.description} It is so.` })),
+    { encoder: undefined },
+  );
+  const cold = await run(documents, "2");
+  expect(cold.some(({ mentions }) => "denseNear" in mentions[0].ranking[0].signals)).toBe(true);
+  const { computed, entities } = await embed(own);
+  expect([computed > 0, computed < entities, (await embed(own)).computed]).toEqual([true, true, 0]);
+  expect((await run(documents.slice(0, 13).reverse(), "1")).reverse()).toEqual(cold.slice(0, 13));
+});
+
+test("without a network or a model, the error says what to do, and fast needs neither", async () => {
+  const env = { HF_HUB_OFFLINE: "1", SIXHOP_CACHE: join(scratch(), "cache") };
+  const link = (...flags) => sixhop(["link", "--kb", kb, "--text", "We saw Dallas.", ...flags], { env });
+  expect((await link()).stderr).toMatch(/--profile fast.*--encoder FOLDER/);
+  expect(await link("--profile", "fast")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('"entity":"Dallas"'),
+  });
+});
