@@ -21,7 +21,7 @@ export async function lookupCommand(name: string, flags: KbFlags): Promise<void>
     const counts = spellings.flatMap((spelling) => spelling.occurrences ?? []);
     const occurrences = counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null;
     const rows = entitiesNamed(kb, name).map(
-      ({ entity: { number, isPopularityGiven: _, anchors: _anchors, ...entity }, prior }) => ({
+      ({ entity: { number, isPopularityGiven: _given, anchors: _anchors, ...entity }, prior }) => ({
         ...entity,
         prior: Number(prior.toFixed(4)),
         count: senses.reduce((sum, sense) => sum + (sense.entity === number ? sense.count : 0), 0),

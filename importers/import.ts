@@ -12,7 +12,6 @@ import type { RecordSource } from "../src/kb/build/source.ts";
 import { nameOf } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
-import { languageOfTag } from "../src/text/language.ts";
 import { FORMATS, type Format } from "./formats.ts";
 import type { FieldOptions } from "./importer.ts";
 import { Reading } from "./reading.ts";
@@ -74,7 +73,7 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
   const { format, allowPartial, columns, encoding, listSeparator, onProgress } = options;
   const threads = options.threads ?? Math.min(availableParallelism(), MAX_THREADS);
   const states = paths.map(stateOf);
-  const settings = { columns, encoding, listSeparator, language: languageOfTag(options.language ?? "") };
+  const settings = { columns, encoding, listSeparator, language: options.language };
   const files = paths.map((path, i): [string, number] => [path, states[i]?.size ?? 0]);
   const { version } = createRequire(import.meta.url)("#package") as { version: string };
   const key = nameOf(

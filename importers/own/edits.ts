@@ -42,7 +42,7 @@ export async function readEdits(paths: string[], settings: FieldOptions, omissio
     const format = recognise(head, name);
     if (format === "mediawiki" || format === "wikidata")
       throw new InputError('expected edits, found a dump; use "sixhop import"', { file: name });
-    const file = { name, bytes, settings, linesBefore: 0 };
+    const file = { name, bytes, settings, omissions, linesBefore: 0 };
     const isTable = format === "csv";
     for await (const values of isTable
       ? tableValues(file, new FieldReader(settings, omissions, "edits"))

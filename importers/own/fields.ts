@@ -65,10 +65,15 @@ export class FieldReader {
     this.#input = input;
   }
 
-  /** Whether these are the headers of a table of entities, links or edits. */
-  fits(headers: string[]): boolean {
+  get expected(): string {
+    return `the column${this.#input === "edits" ? ' "id"' : 's "id" and "name"'}, or "source" and "target"`;
+  }
+
+  /** 0 unless these are the headers of a table of entities, links or edits. */
+  knownColumns(headers: string[]): number {
     const places = this.#placesOf(headers);
-    return places.has("source") || (places.has("id") && (this.#input === "edits" || places.has("name")));
+    const fits = places.has("source") || (places.has("id") && (this.#input === "edits" || places.has("name")));
+    return fits ? new Set([...places.values()].flat()).size : 0;
   }
 
   /** A blank cell gives no field. */
@@ -98,7 +103,7 @@ export class FieldReader {
     // Names serve as ids only where no other column could be meant.
     const named = headers.filter((header) => header.trim()).length;
     if (
-      this.#input !== "objects" &&
+      this.#input === "rows" &&
       !places.has("id") &&
       places.has("name") &&
       [...places.values()].flat().length === named
@@ -121,6 +126,9 @@ export class FieldReader {
       this.#omissions.add("columns with no usual name (--column FIELD=HEADER reads one)", header);
       this.#unread.add(header);
     }
+    for (const header of this.#input === "objects" || places.has("source") ? [] : this.#columns.absent(headers))
+      if (!/^(source|target)=/.test(header))
+        this.#omissions.doubt("--column options whose header a file lacks", `${header} in ${place.file}`);
     this.#last = { headers, places };
   }
 
@@ -128,7 +136,7 @@ export class FieldReader {
     const items = typeof value === "string" ? this.#split(field, value.trim(), place) : [value].flat();
     return items.map((item) => {
       const text = typeof item === "number" ? String(item) : item;
-      return field.endsWith("types") && typeof text === "string" ? typePath(text) : text;
+      return field.endsWith("types") && typeof value === "string" && typeof text === "string" ? typePath(text) : text;
     });
   }
 

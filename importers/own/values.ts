@@ -1,5 +1,5 @@
 // A team's own files, whatever they hold: as JSON Lines, a JSON array or a table.
-import { InputError, type Place } from "../../src/errors.ts";
+import { describePlace, InputError, type Place } from "../../src/errors.ts";
 import { CutShortError } from "../../src/files/bytes.ts";
 import { readElements } from "../../src/files/json-array.ts";
 import { type Line, parseJsonLine, readLines } from "../../src/files/lines.ts";
@@ -12,7 +12,7 @@ export interface Value {
   place: Place;
 }
 
-type OwnFile = Pick<ImportFile, "name" | "bytes" | "linesBefore" | "settings">;
+type OwnFile = Pick<ImportFile, "name" | "bytes" | "linesBefore" | "settings" | "omissions">;
 
 export function parseLine(line: Line): unknown {
   try {
@@ -32,14 +32,18 @@ export async function* jsonValues({ name, bytes, linesBefore }: OwnFile, isArray
 }
 
 /** Each row's fields, by our names. */
-export async function* tableValues({ name, bytes, settings }: OwnFile, reader: FieldReader): AsyncIterable<Value[]> {
+export async function* tableValues(
+  { name, bytes, settings, omissions }: OwnFile,
+  reader: FieldReader,
+): AsyncIterable<Value[]> {
   const expectation = {
-    isHeader: (cells: string[]) => reader.fits(cells),
-    description: 'the columns "id" and "name", or "source" and "target"',
+    knownColumns: (cells: string[]) => reader.knownColumns(cells),
+    description: reader.expected,
   };
   for await (const rows of readTable(bytes, name, expectation, settings.encoding)) {
     yield rows.map((row) => {
       if (row instanceof InputError) throw row;
+      if (row.isShort) omissions.doubt("rows with fewer cells than the header", describePlace(row.place));
       return { value: reader.read(row.header, row.cells, row.place), place: row.place };
     });
   }

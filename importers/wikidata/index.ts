@@ -2,6 +2,7 @@ import { InputError, type Place } from "../../src/errors.ts";
 import { CutShortError } from "../../src/files/bytes.ts";
 import { decodeText, type Line, parseJsonLine, readLines } from "../../src/files/lines.ts";
 import type { Entity, KbRecord } from "../../src/kb/records.ts";
+import { languageOfTag } from "../../src/text/language.ts";
 import { type Importer, type ImportFile, LINE_CUTTER } from "../importer.ts";
 import { idOfTitle } from "../mediawiki/site.ts";
 import { codesOf, type Item, itemsIn, textsOf } from "./item.ts";
@@ -79,7 +80,8 @@ export const wikidata: Importer = {
 
   async *read(file) {
     const { name, bytes, head, linesBefore, isLast, settings, facts } = file;
-    const codes = codesOf((facts.language = settings.language ?? "en"));
+    const codes = codesOf(settings.language ?? "en");
+    facts.language = languageOfTag(codes[0]);
     let isOpen = head.trimStart().startsWith("[");
     for await (const lines of readLines(bytes, name, linesBefore)) {
       yield lines.flatMap((line) => {

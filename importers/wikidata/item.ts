@@ -1,5 +1,5 @@
 // An item of a Wikidata dump, as https://doc.wikimedia.org/Wikibase/master/php/docs_topics_json.html describes it.
-import { isChinese } from "../../src/text/language.ts";
+import { isChinese, languageOfTag } from "../../src/text/language.ts";
 
 interface Term {
   value: string;
@@ -30,8 +30,19 @@ const VARIANTS: Record<string, string[] | undefined> = {
 const CHINESE = ["zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk", "zh-sg", "zh-mo", "zh-my"];
 
 /** The codes to read for a language, the best first. `mul` holds a name that is the same in all. */
-export function codesOf(language: string): string[] {
-  return [...new Set([language, ...(isChinese(language) ? CHINESE : (VARIANTS[language] ?? [])), "mul"])];
+export function codesOf(tag: string): string[] {
+  // As typed first, since Wikidata keeps apart some languages that the standard merges, such as sh and sr.
+  const typed = tag.toLowerCase().replaceAll("_", "-");
+  const language = languageOfTag(tag)!;
+  return [
+    ...new Set([
+      typed,
+      typed.split("-")[0],
+      language,
+      ...(isChinese(language) ? CHINESE : (VARIANTS[language] ?? [])),
+      "mul",
+    ]),
+  ];
 }
 
 /** The texts of some terms in those codes. */

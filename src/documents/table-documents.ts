@@ -16,7 +16,7 @@ export async function* tableDocuments(
 ): AsyncIterable<{ value: object; place: Place } | InputError> {
   const columns = new Columns(HEADERS, options);
   const expectation = {
-    isHeader: (cells: string[]) => columns.match(cells).has("text"),
+    knownColumns: (cells: string[]) => (columns.match(cells).has("text") ? columns.match(cells).size : 0),
     description: 'the column "text"',
   };
   let fields: string[] | undefined;

@@ -51,6 +51,13 @@ export class Columns {
       throw new InputError(`--column: expected one of the fields ${Object.keys(usual).join(", ")}, found "${unknown}"`);
   }
 
+  /** The choices that some headers do not meet, as `FIELD=HEADER`. */
+  absent(headers: string[]): string[] {
+    return [...this.#chosen].flatMap(([field, header]) =>
+      headers.map(plainHeader).includes(header) ? [] : `${field}=${header}`,
+    );
+  }
+
   /** The places of each field that has a column. */
   match(headers: string[]): Map<string, number[]> {
     const plain = headers.map(plainHeader);
@@ -64,7 +71,8 @@ export class Columns {
       const usual = this.#lists.includes(field)
         ? placesOf((header) => free.includes(header.replace(/\d+$/, "")))
         : placesOf((header) => header === best);
-      if (chosen.length + usual.length > 0) matched.set(field, chosen.length > 0 ? chosen : usual);
+      const places = this.#chosen.has(field) ? chosen : usual;
+      if (places.length > 0) matched.set(field, places);
     }
     return matched;
   }

@@ -23,11 +23,14 @@ export interface Row {
   /** One for each column of the header. */
   cells: string[];
   place: Place;
+  /** Whether the row itself had fewer. */
+  isShort: boolean;
 }
 
 /** What a reader needs of a table. */
 export interface Expectation {
-  isHeader: (cells: string[]) => boolean;
+  /** How many of a header's columns it knows; 0 if those that it needs are not among them. */
+  knownColumns: (cells: string[]) => number;
   /** Follows "expected a header with". */
   description: string;
 }
@@ -69,7 +72,7 @@ interface Layout {
 }
 
 /** The first line that is a header under some separator. Of several, the one that gives the most columns wins. */
-function findLayout(head: string, file: string, { isHeader, description }: Expectation): Layout {
+function findLayout(head: string, file: string, { knownColumns, description }: Expectation): Layout {
   const starts = [0, ...Array.from(head.matchAll(LINE_BREAK), (match) => match.index + match[0].length)];
   const layouts = starts.slice(0, MAX_ROWS_ABOVE + 1).flatMap((start, i) => {
     const readings = SEPARATORS.flatMap((delimiter): Layout[] => {
@@ -79,11 +82,19 @@ function findLayout(head: string, file: string, { isHeader, description }: Expec
     });
     return readings.filter(({ header }) => !header.every(isBlank)).sort((a, b) => b.header.length - a.header.length);
   });
-  const headers = layouts.filter(({ header }) => isHeader(header));
   const width = ({ header }: Layout): number => header.filter((cell) => !isBlank(cell)).length;
-  // A title may be a column's name too, as "Text" is.
+  // One known word may be a title or a value as well. It makes no header under a line that is as wide.
+  const isUnderRow = ({ line, delimiter, header }: Layout): boolean =>
+    layouts.some(
+      (above) =>
+        above.line === line - 1 &&
+        above.delimiter === delimiter &&
+        above.header.length >= header.length &&
+        width(above) >= Math.min(2, header.length),
+    );
   const layout =
-    width(headers[0] ?? { header: [] }) > 1 ? headers[0] : (headers.find((other) => width(other) > 1) ?? headers[0]);
+    layouts.find(({ header }) => knownColumns(header) > 1) ??
+    layouts.find((other) => knownColumns(other.header) === 1 && !isUnderRow(other));
   if (layout) return layout;
   const widest = layouts.find((other) => width(other) > 1) ?? layouts.at(0);
   const found = widest ? JSON.stringify(widest.header.join(", ").slice(0, 200)) : "nothing";
@@ -120,6 +131,7 @@ async function* parsed(texts: AsyncIterable<string>, options: Options): AsyncIte
 
 /** A stray quote is text, as in `5" disk`, unless it has swallowed the lines that follow. */
 function swallowsLines({ record, raw }: Parsed, options: Options): boolean {
+  if (options.delimiter === "\t" && record.some((cell) => cell.includes("\t") && breaksIn(cell) > 0)) return true;
   if (!record.some((cell) => cell.startsWith('"') && breaksIn(cell) > 0)) return false;
   return parseWhole(raw, { ...options, relax_quotes: false, skip_records_with_error: true }).length === 0;
 }
@@ -152,7 +164,7 @@ export async function* readTable(
       if (cells.every(isBlank) || header.every((name, i) => name.trim() === cells[i]?.trim())) return [];
       if (swallowsLines(row, options)) return new InputError(OPEN_QUOTE, place);
       if (cells.slice(header.length).every(isBlank))
-        return { header, cells: header.map((_, i) => cells[i] ?? ""), place };
+        return { header, cells: header.map((_, i) => cells[i] ?? ""), place, isShort: cells.length < header.length };
       const advice = `put a cell that holds ${JSON.stringify(delimiter)} in double quotes`;
       return new InputError(
         `expected ${header.length} cells, as in the header, found ${cells.length}; ${advice}`,

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { cachePath } from "../../models/cache.ts";
-import { codeOf, KbError, messageOf } from "../errors.ts";
+import { codeOf, InputError, KbError, messageOf } from "../errors.ts";
 import { faultInContent, readChecksums, sealBase } from "./base-files.ts";
 import { LEASES_FOLDER } from "./leases.ts";
 import { BASES_FOLDER, basePath, findManifest, type Manifest, nameOf, writeManifest } from "./manifest.ts";
@@ -11,9 +11,10 @@ import { WriterLock } from "./writer-lock.ts";
 
 /** Long enough for a small update to pass. */
 const PATIENCE_MS = 2000;
+const WORTH_KEEPING_MS = 60_000;
 
 export interface DraftOptions {
-  /** Whether it replaces the KB, so that what a killed import left is of no more use. */
+  /** Whether it replaces the KB, after which what a killed import left is of no more use. */
   imports?: boolean;
   /** Gives it the working files of a killed import with the same key. */
   resumeKey?: string;
@@ -60,13 +61,20 @@ export class Draft {
       mkdirSync(join(directory, BASES_FOLDER), { recursive: true });
       // Processes that fill one cache are no rivals.
       const lock = await WriterLock.take(directory, directory.startsWith(cachePath("kbs")) ? Infinity : PATIENCE_MS);
+      const started = performance.now();
+      let keeps = (_resumable: string): boolean => !imports;
       try {
-        sweep(directory, (resumable) => !imports || resumable === folder);
+        sweep(directory, () => true);
         mkdirSync(basePath(directory, folder), { recursive: true });
         return await work(new Draft(directory, folder, lock));
+      } catch (error) {
+        // Bad input will be changed, and then read anew. After any other failure, a long reading is worth resuming.
+        const isWorthKeeping = !(error instanceof InputError) && performance.now() - started > WORTH_KEEPING_MS;
+        keeps = (resumable) => (resumable === folder ? isWorthKeeping : !(imports && isDiskFull(error)));
+        throw error;
       } finally {
         try {
-          if (lock.isHeld) sweep(directory, (resumable) => resumable !== folder);
+          if (lock.isHeld) sweep(directory, keeps);
         } finally {
           lock.release();
         }

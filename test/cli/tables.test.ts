@@ -29,6 +29,11 @@ test("--column names the text, and a table without one says so", async () => {
   expect((await link(table)).stderr).toContain('d.tsv:1: expected a header with the column "text", found "Who, Said"');
 });
 
+test("a row of data is not taken for the header", async () => {
+  const { stderr } = await link(file("d.csv", "n,type,utterance\n1,image,Troy\n2,text,Dallas\n3,text,Petra\n"));
+  expect(stderr).toContain('d.csv:1: expected a header with the column "text"');
+});
+
 test("CSV results have a row for each mention, and no cell that a spreadsheet would run", async () => {
   const output = join(scratch(), "out.csv");
   const documents = file(

@@ -68,11 +68,18 @@ test("a link table joins the entities, and what does not fit is reported", async
   expect(await senses(directory, "Lovelace, Ada")).toEqual({ a: 0 });
   expect(omissions).toMatchObject([
     { reason: expect.stringContaining("columns"), count: 5 },
+    { reason: "rows with fewer cells than the header", count: 4, isKept: true },
     { reason: expect.stringContaining("comma"), isKept: true },
     { reason: expect.stringContaining("same id"), examples: [expect.stringContaining("e.csv:3")] },
     { reason: "links whose target is no entity", examples: ["b → x"] },
     { reason: "links whose source is no entity", examples: ["x → a"] },
   ]);
+});
+
+test("a chosen column is never replaced by a usual one", async () => {
+  await expect(version("SKU no,code,name\nA1,US,Foo", { columns: { id: "SKU" } })).rejects.toThrow("expected a header");
+  const { omissions } = await imported([file("e.csv", "id,name\n1,Foo")], { columns: { description: "Nope" } });
+  expect(omissions).toMatchObject([{ reason: expect.stringContaining("--column"), isKept: true }]);
 });
 
 test("names serve as ids only where no other column could", async () => {
@@ -96,6 +103,7 @@ test.each([
     Buffer.from("id,name\n1,a\n2,Café", "latin1"),
     "e.csv:3: not UTF-8 text; save it as CSV UTF-8, or name its encoding",
   ],
+  ['id\tname\tabout\n3\t"Dundee\tfilm\n4\tBig 12"\tthing', "e.csv:2: a double quote opens"],
   ["PK\x03\x04", "save each sheet as CSV"],
 ])("a bad table is named with its line and cause (%#)", async (content, message) => {
   await expect(version(content)).rejects.toThrow(message);

@@ -39,7 +39,7 @@ const ITEMS = [
   item("Q904", { en: "France" }, { P31: ["Q6256"] }, { sitelinks: { enwiki: { title: "France" } } }),
   item("Q905", { mul: "Ada Lovelace" }, { P31: ["Q5", "Q999"] }),
   item("Q906", { en: "Lyon" }, { P31: ["Q4167410"] }),
-  item("Q907", { de: "Nur deutsch" }),
+  item("Q907", { de: "Nur deutsch", sh: "Latinica", sr: "Ћирилица" }),
   { ...item("P17", { en: "country" }), type: "property" },
 ];
 const DUMP = `[\n${ITEMS.map((value) => JSON.stringify(value)).join(",\n")}\n]\n`;
@@ -71,6 +71,10 @@ test("a language takes the labels of its variants, and types keep their English 
     description: "法國城市",
     types: ["/location/city/big_city"],
   });
+});
+
+test("a language is read under the code that was typed", async () => {
+  expect((await contents((await read({ language: "sh" })).directory)).get("Q907")?.name).toBe("Latinica");
 });
 
 test("a filter keeps the instances of classes and of their subclasses", async () => {

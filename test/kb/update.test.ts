@@ -183,6 +183,26 @@ test("updates survive an import and a pack, until they are discarded", async () 
   expect([await senses(kb, "Waco"), readManifest(kb).updates]).toEqual([{}, undefined]);
 });
 
+test("a link may come before its source, and a rename does not bring back what an import dropped", async () => {
+  const kb = await kbOf(ENTITIES);
+  const edits = [
+    { source: "Waco", target: "Dallas" },
+    { source: "Waco", target: "Petra" },
+    { source: "Atlantis", target: "Troy" },
+    { id: "Waco", name: "Waco" },
+    { id: "Troy", name: "Ilion" },
+  ];
+  expect((await updateFromFiles([file("e.jsonl", toLines(edits))], kb)).omissions).toMatchObject([
+    { reason: "links whose source is no entity" },
+  ]);
+  await importFiles([file("e.jsonl", toLines(ENTITIES.filter(({ id }) => id !== "Troy")))], kb, { encoder: "none" });
+  const entities = await contents(kb);
+  expect([entities.get("Waco")?.links, entities.has("Troy")]).toEqual([["Dallas", "Petra"], false]);
+  await expect(updateFromFiles([file("e.csv", "name,add aliases\nWaco,W")], kb)).rejects.toThrow(
+    'with the column "id"',
+  );
+});
+
 test("a large overlay goes into a new base, and its updates are still remembered", async () => {
   const kb = await kbOf(ENTITIES);
   const { base } = readManifest(kb);

@@ -55,9 +55,7 @@ test("context chooses among more namesakes than the usual 30 candidates", async 
     name: "Springfield",
     description: "A town.",
   }));
-  const linker = await openBsaed(
-    await kbOf([...namesakes, { id: "z", name: "Springfield", description: "A rifle." }]),
-  );
+  const linker = await openBsaed(await kbOf([...namesakes, { id: "z", name: "Springfield", description: "A rifle." }]));
   expect(entitiesOf(await linker.link("He loaded the rifle, a Springfield."))).toEqual(["z"]);
   await linker.close();
 });

@@ -18,5 +18,36 @@ export interface Edit extends Partial<Entity> {
   delete?: boolean;
 }
 
-/** An edit that is being made for the first time knows where it was written. */
-export type PlacedEdit = Edit & { place?: Place };
+export interface PlacedEdit extends Edit {
+  /** Where it was written. Only an edit that is being made for the first time knows. */
+  place?: Place;
+  /** Set if its entity was there then. It does not bring back one that an import has since dropped. */
+  isChange?: boolean;
+}
+
+const givenFields = (edit: PlacedEdit): string[] =>
+  Object.entries(edit).flatMap(([field, value]) =>
+    value === undefined || /^(id|place|isChange)$/.test(field) ? [] : field,
+  );
+
+export const changesOnlyLinks = (edit: PlacedEdit): boolean =>
+  givenFields(edit).length > 0 &&
+  givenFields(edit).every(
+    (field) => (field === "add" || field === "remove") && String(Object.keys(edit[field]!)) === "links",
+  );
+
+/** Joins an entity's successive additions, and its successive removals, as each edit costs all that the entity has. */
+export function joined(edits: PlacedEdit[]): PlacedEdit[] {
+  const latest = new Map<string, { field: string; lists: Record<string, unknown[]> } | undefined>();
+  return edits.flatMap((edit) => {
+    const field = String(givenFields(edit));
+    const isJoinable = field === "add" || field === "remove";
+    const earlier = latest.get(edit.id);
+    const lists = isJoinable && earlier?.field === field ? earlier.lists : {};
+    latest.set(edit.id, isJoinable ? { field, lists } : undefined);
+    if (!isJoinable) return edit;
+    for (const [list, items = []] of Object.entries(edit[field]!) as [string, unknown[]?][])
+      for (const item of items) (lists[list] ??= []).push(item);
+    return lists === earlier?.lists ? [] : { ...edit, [field]: lists };
+  });
+}

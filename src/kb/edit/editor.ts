@@ -7,8 +7,9 @@ import { withinLimits } from "../limits.ts";
 import type { KbCounts } from "../manifest.ts";
 import type { Alias, Entity } from "../records.ts";
 import { type EntityRow, entityOfRow, entityRow, MAX_KEY_BYTES } from "../store.ts";
+import { typePath } from "../types.ts";
 import { AliasEditor, type Aliases } from "./alias-editor.ts";
-import type { PlacedEdit } from "./edit.ts";
+import { changesOnlyLinks, joined, type PlacedEdit } from "./edit.ts";
 
 /** What some edits have reached: the ids of entities, those of entities whose links differ, and match keys. */
 export interface Touched {
@@ -41,11 +42,16 @@ export class Editor {
   }
 
   /** Makes the edits of one update. Links come last, so that they may name an entity of a later line. */
-  apply(edits: PlacedEdit[]): void {
+  apply(given: PlacedEdit[]): void {
     const { tables } = this.#kb;
-    const numbers = edits.map((edit) => (edit.delete ? this.#delete(edit) : this.#change(edit)));
+    const edits = joined(given);
+    const numbers = edits.map((edit) =>
+      edit.delete ? this.#delete(edit) : changesOnlyLinks(edit) ? undefined : this.#change(edit),
+    );
     for (const [i, edit] of edits.entries()) {
-      if (numbers[i] !== undefined && numbers[i] === tables.numberOf(edit.id)) this.#changeLinks(numbers[i], edit);
+      const number = tables.numberOf(edit.id);
+      if (number !== undefined && (number === numbers[i] || changesOnlyLinks(edit))) this.#changeLinks(number, edit);
+      else if (changesOnlyLinks(edit)) this.#leaveOut("links whose source is no entity", edit);
     }
   }
 
@@ -66,7 +72,7 @@ export class Editor {
   #change(edit: PlacedEdit): number | undefined {
     const { tables } = this.#kb;
     const known = tables.numberOf(edit.id);
-    if (known === undefined && !edit.name) {
+    if (known === undefined && (!edit.name || edit.isChange)) {
       // When an update is made again after an import, nobody is there to correct it.
       if (!edit.place) return this.#leaveOut("edits of ids that the KB lacks", edit);
       throw new InputError(
@@ -74,6 +80,7 @@ export class Editor {
         edit.place,
       );
     }
+    if (edit.place && edit.name && known !== undefined) edit.isChange = true;
     const old = known === undefined ? undefined : tables.row(known);
     const entity = withinLimits(this.#edited(old && entityOfRow(old), edit), (reason) =>
       this.#omissions.add(reason, describe(edit)),
@@ -91,11 +98,14 @@ export class Editor {
     const given = Object.entries(edit).filter(([, value]) => value !== undefined);
     const entity = { ...old, ...Object.fromEntries(given) } as Entity;
     const allowed = (edit.allow ?? []).map((text) => this.#kb.folding.key(text));
-    const types = (entity.types ?? []).filter((type) => !edit.remove?.types?.includes(type));
+    const unwanted = new Set(edit.remove?.types?.map(typePath));
+    const types = (entity.types ?? []).filter((type) => !unwanted.delete(typePath(type)));
+    for (const type of unwanted)
+      this.#omissions.add("removals of types and links that are not there", `${type} of ${describe(edit)}`);
     const forbidden = (entity.forbidden ?? []).filter((text) => !allowed.includes(this.#kb.folding.key(text)));
     return {
       ...entity,
-      types: [...types, ...(edit.add?.types ?? [])],
+      types: [...types, ...(edit.add?.types?.map(typePath) ?? [])],
       forbidden: [...forbidden, ...(edit.forbid ?? [])],
     };
   }
@@ -152,7 +162,13 @@ export class Editor {
       });
     const before = new Set(tables.neighbours("forward", source));
     const after = new Set(edit.links === undefined ? before : numbersOf(edit.links));
-    for (const target of numbersOf(edit.remove?.links)) after.delete(target);
+    for (const target of numbersOf(edit.remove?.links)) {
+      if (!after.delete(target))
+        this.#omissions.add(
+          "removals of types and links that are not there",
+          `${edit.id} → ${tables.label(target)[0]}`,
+        );
+    }
     for (const target of numbersOf(edit.add?.links)) after.add(target);
     for (const target of before) if (!after.has(target)) this.#link(source, target, false);
     for (const target of after) if (!before.has(target)) this.#link(source, target, true);

@@ -20,9 +20,25 @@ import type { Signal, Stage } from "./signal.ts";
 import { firstContext, nearContext, sparseContext } from "./sparse-context.ts";
 
 const SIGNALS: Signal[] = [
-  ...[priors, routes, nameMatch, mentionShape, fullName, firstContext, directLinks, sightings],
-  ...[beliefs, fullNameBelief, sparseContext, paths, importance, sharedInLinks, coherence],
-  ...[nearContext, neighbours, associations, denseContext],
+  priors,
+  routes,
+  nameMatch,
+  mentionShape,
+  fullName,
+  firstContext,
+  directLinks,
+  sightings,
+  beliefs,
+  fullNameBelief,
+  sparseContext,
+  paths,
+  importance,
+  sharedInLinks,
+  coherence,
+  nearContext,
+  neighbours,
+  associations,
+  denseContext,
 ];
 
 export interface Column {
