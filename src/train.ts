@@ -103,11 +103,10 @@ export async function train(labelled: Documents, kb: string, options: TrainOptio
     await read(options.unlabelled, options),
   ];
   if (reset && (training ?? dev ?? unlabelled)) throw new InputError("--reset takes no documents");
-  const [{ learn }, { openDenseReader }, { serialiseWeights }] = await Promise.all([
-    import("./training/session.ts"),
-    import("./linking/learned/method.ts"),
-    import("./linking/learned/weights.ts"),
-  ]);
+  // Loaded late, so that a program that only links does not wait for them.
+  const { learn } = await import("./training/session.ts");
+  const { openDenseReader } = await import("./linking/learned/method.ts");
+  const { serialiseWeights } = await import("./linking/learned/weights.ts");
   const omissions = new Omissions();
   let outcome: Outcome | undefined;
 

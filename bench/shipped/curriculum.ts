@@ -41,8 +41,13 @@ export class Curriculum {
     return curriculum;
   }
 
-  named(...names: string[]): Course[] {
-    return names.flatMap((name) => this.courses.get(name)!);
+  /** The courses of a name, with one of each `n` of their examples. */
+  named(name: string, n = 1): Course[] {
+    return this.courses
+      .get(name)!
+      .map(({ kb, training, heldOut, weight }) =>
+        Object.assign(new Course(kb, every(training, n), every(heldOut, Math.ceil(n / 2))), { weight }),
+      );
   }
 
   async close(): Promise<void> {

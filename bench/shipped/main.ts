@@ -5,19 +5,31 @@ import { program } from "commander";
 import { withProgress } from "../../cli/progress.ts";
 import { chooseEncoder } from "../../models/catalogue.ts";
 import { denseWeightsFor, openDenseReader } from "../../src/linking/learned/method.ts";
+import type { RankOptions } from "../../src/linking/learned/ranker.ts";
 import { blankWeights, serialiseWeights, shippedPath } from "../../src/linking/learned/weights.ts";
 import { CascadeTrainer } from "../../src/training/cascade-trainer.ts";
+import type { Course } from "../../src/training/course.ts";
 import { fitDetector } from "../../src/training/detector-trainer.ts";
 import { percent, startTable } from "../report.ts";
 import { Workspace } from "../workspace.ts";
 import { Curriculum } from "./curriculum.ts";
 
-/** For each default encoder, by a language that takes it: the courses that it can read. */
+/** For each default encoder, by a language that takes it: the courses that it reads, and one of how many examples. */
 const DENSE_COURSES = {
-  en: ["news", "sentences", "stripped", "teams", "senses", "chess", "chess homonyms"],
-  zh: ["gan", "gan homonyms", "finance"],
-  und: ["senses", "gan homonyms"],
+  en: { news: 3, sentences: 2, stripped: 3, teams: 3, senses: 2, chess: 4, "chess homonyms": 4 },
+  zh: { gan: 4, "gan homonyms": 1, finance: 3 },
+  und: { senses: 8, "gan homonyms": 2 },
 };
+
+/** Over all the held-out documents of some courses. */
+async function accuracyOf(courses: Course[], options: RankOptions): Promise<string> {
+  let [sum, count] = [0, 0];
+  for (const course of courses.filter(({ heldOut }) => heldOut.length > 0)) {
+    sum += course.heldOut.length * (await course.accuracy(options));
+    count += course.heldOut.length;
+  }
+  return percent(sum / count);
+}
 
 await program
   .name("npm run weights --")
@@ -33,23 +45,25 @@ await program
       );
       const trainer = new CascadeTrainer({ ...blank, detector }, { seed: 1, onProgress });
       await trainer.fit([...curriculum.courses.values()].flat());
-      for (const [language, names] of Object.entries(DENSE_COURSES)) {
+      for (const [language, shares] of Object.entries(DENSE_COURSES)) {
         const reader = await openDenseReader(chooseEncoder(undefined, language)!);
-        await trainer.fitDense(curriculum.named(...names), reader);
+        const chosen = Object.entries(shares).map(([name, n]) => [name, curriculum.named(name, n)] as const);
+        await trainer.fitDense(
+          chosen.flatMap(([, courses]) => courses),
+          reader,
+        );
         const { weights } = trainer;
-        for (const name of names) {
-          const course = curriculum.named(name).at(-1)!;
-          const dense = { reader, forest: denseWeightsFor(weights, reader)!.forest };
+        const dense = { reader, forest: denseWeightsFor(weights, reader)!.forest };
+        for (const [name, courses] of chosen)
           row(
             name,
             reader.model,
-            percent(await course.accuracy({ weights })),
-            percent(await course.accuracy({ weights, dense })),
+            await accuracyOf(courses, { weights }),
+            await accuracyOf(courses, { weights, dense }),
           );
-        }
+        writeFileSync(shippedPath(), serialiseWeights(weights));
         await reader.close();
       }
-      writeFileSync(shippedPath(), serialiseWeights(trainer.weights));
     });
     await curriculum.close();
   })

@@ -28,7 +28,9 @@ export function homonymSets(kb: KnowledgeBase, random: () => number): Homonym[][
     .map(([name, numbers]) => ({ name, numbers, order: random() }));
   return sets
     .sort((a, b) => a.order - b.order)
-    .map(({ name, numbers }) => numbers.slice(0, 6).map((number) => ({ ...kb.entity(number), shared: name })));
+    .map(({ name, numbers }) =>
+      numbers.slice(0, random() < 0.3 ? 1 : 6).map((number) => ({ ...kb.entity(number), shared: name })),
+    );
 }
 
 /**

@@ -130,8 +130,18 @@ async function* parsed(texts: AsyncIterable<string>, options: Options): AsyncIte
 }
 
 /** A stray quote is text, as in `5" disk`, unless it has swallowed the lines that follow. */
-function swallowsLines({ record, raw }: Parsed, options: Options): boolean {
-  if (options.delimiter === "\t" && record.some((cell) => cell.includes("\t") && breaksIn(cell) > 0)) return true;
+function swallowsLines({ record, raw }: Parsed, options: Options, width: number): boolean {
+  const isRow = (line: string): boolean => line.split("\t").length === width;
+  // In a TSV file, two stray quotes may also pair up. Then each of the lines is a whole row.
+  if (
+    options.delimiter === "\t" &&
+    record.some((cell) => breaksIn(cell) > 0) &&
+    raw
+      .replace(/^[\r\n]+|[\r\n]+$/g, "")
+      .split(LINE_BREAK)
+      .every(isRow)
+  )
+    return true;
   if (!record.some((cell) => cell.startsWith('"') && breaksIn(cell) > 0)) return false;
   return parseWhole(raw, { ...options, relax_quotes: false, skip_records_with_error: true }).length === 0;
 }
@@ -162,7 +172,7 @@ export async function* readTable(
       line += cells.reduce((sum, cell) => sum + breaksIn(cell), 1);
       // Files that were joined repeat their header.
       if (cells.every(isBlank) || header.every((name, i) => name.trim() === cells[i]?.trim())) return [];
-      if (swallowsLines(row, options)) return new InputError(OPEN_QUOTE, place);
+      if (swallowsLines(row, options, header.length)) return new InputError(OPEN_QUOTE, place);
       if (cells.slice(header.length).every(isBlank))
         return { header, cells: header.map((_, i) => cells[i] ?? ""), place, isShort: cells.length < header.length };
       const advice = `put a cell that holds ${JSON.stringify(delimiter)} in double quotes`;

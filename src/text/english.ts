@@ -8,7 +8,11 @@ const CALENDAR_WORD =
 
 /** Words of grammar, by their hashes as words and as terms. In a small KB, their rarity would not show them to be such. */
 export const FUNCTION_WORDS = new Set(
-  "a an the and or but of in on at to for from by with as into than that this thi which who whose it its he she his her they their we you i is was are were be been has have had not also s there when after"
+  [
+    "a an the and or but of in on at to for from by with as into than that this thi which who whose it its he she his her they their we you i is was are were be been has have had not also s there when after",
+    "then if while yet so now however before since because although though these those some all both our my your here where how why what meanwhile dear thanks please",
+  ]
+    .join(" ")
     .split(" ")
     .map(hashOf),
 );

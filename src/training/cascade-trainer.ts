@@ -14,7 +14,8 @@ import { FOLDS, gatherLessons, type Lesson } from "./lessons.ts";
 const LEVELS = {
   name: { stages: ["name"], trees: 36, rate: 0.4 },
   mention: { stages: ["name", "graph", "mention"], trees: 160, rate: 0.11 },
-  dense: { stages: ["name", "graph", "mention", "dense"], trees: 120, rate: 0.06 },
+  // It gets only its own signals. Given the others again, it learnt that the trees before it fit their own examples.
+  dense: { stages: ["dense"], trees: 80, rate: 0.08 },
 };
 
 export interface TrainerOptions {

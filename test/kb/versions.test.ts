@@ -46,7 +46,7 @@ test("a reader stays on its version through an import, which is removed once nob
   const kb = await kbOf(OLD);
   const linker = await Linker.open(kb);
   await reimport(kb, toLines(NEW));
-  expect((await linker.link("Oldenburg and Newcastle")).mentions.map(({ entity }) => entity)).toEqual(["old"]);
+  expect((await linker.link("Oldenburg and Newcastle")).mentions.map(({ entity }) => entity)).toEqual(["old", null]);
   expect(bases(kb)).toHaveLength(2);
   await linker.close();
   await reimport(kb, toLines(NEW));

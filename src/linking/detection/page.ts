@@ -20,6 +20,10 @@ export const GAP = {
   line: 10,
 } as const;
 
+/** The commonness of a month or a weekday, and of a word of grammar. */
+const CALENDAR = 4;
+export const GRAMMAR = 5;
+
 const ABBREVIATION = /^(?:\p{L}|mr|mrs|ms|dr|st|prof|sen|gov|gen|rep|mt|ft|jr)$/u;
 const NEAR_WORDS = 5;
 
@@ -61,7 +65,7 @@ export class Page {
   readonly cases: number[] = [];
   /** With one more, for the end. */
   readonly gaps: number[] = [];
-  /** As `commonnessOf`; 4 for a month or a weekday, and 5 for a word of grammar. */
+  /** As `commonnessOf`, or one of the two above it. */
   readonly commonness: number[];
   /** The words that are somewhere in lower case, and those that somewhere have a capital within a sentence. */
   readonly lowered = new Set<string>();
@@ -72,7 +76,7 @@ export class Page {
     this.words = words;
     this.keys = starts.map((_, i) => words.folded.text.slice(words.folded.starts[i], words.folded.ends[i]));
     this.commonness = this.keys.map((key) =>
-      FUNCTION_WORDS.has(hashOf(key)) ? 5 : isCalendarWord(key) ? 4 : commonnessOf(key),
+      FUNCTION_WORDS.has(hashOf(key)) ? GRAMMAR : isCalendarWord(key) ? CALENDAR : commonnessOf(key),
     );
     for (let i = 0; i < starts.length; i++) {
       this.cases.push(caseOf(text.slice(starts[i], ends[i]), this.keys[i]));
@@ -91,7 +95,7 @@ export class Page {
   capitalsAround(first: number, last: number): [number, number] {
     const counts: [number, number] = [0, 0];
     const count = (word: number): void => {
-      if (this.keys[word].length > 3 && this.commonness[word] > 0 && this.commonness[word] < 4)
+      if (this.keys[word].length > 3 && this.commonness[word] > 0 && this.commonness[word] < CALENDAR)
         counts[Number(!this.hasCapital(word))]++;
     };
     for (let word = first - 1; word >= first - NEAR_WORDS && this.gaps[word + 1] !== GAP.line; word--) count(word);

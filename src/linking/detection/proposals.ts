@@ -1,7 +1,7 @@
 import { MAX_MENTION_LENGTH } from "../../documents/check.ts";
 import type { Span } from "../../text/offsets.ts";
 import type { AliasHit } from "./detector.ts";
-import { CASE, GAP, type Page } from "./page.ts";
+import { CASE, GAP, GRAMMAR, type Page } from "./page.ts";
 import { cutsContraction, withPunctuation } from "./surroundings.ts";
 
 const MAX_WORDS = 7;
@@ -31,6 +31,7 @@ export function proposalsOf(page: Page, hits: AliasHit[]): Map<number, Proposal>
   for (let first = 0; first < starts.length; first++) {
     if (
       !page.hasCapital(first) ||
+      (page.commonness[first] === GRAMMAR && page.cases[first] === CASE.title && page.keys[first].length > 1) ||
       (page.gaps[first] === GAP.dot && starts[first] - ends[first - 1] === 1 && page.keys[first].length === 1)
     )
       continue;

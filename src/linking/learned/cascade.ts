@@ -5,10 +5,10 @@ import type { Scene } from "./scene.ts";
 import { measure, WIDTH } from "./signals/index.ts";
 
 /** A candidate goes on to the later stages with this much belief, if it is among the best. */
-const MIN_BELIEF = 0.004;
+const MIN_BELIEF = 0.007;
 const MAX_CONTENDERS = 8;
 /** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
-const SURE = 0.99;
+const SURE = 0.98;
 const SURE_WITHOUT_ENCODER = 0.93;
 /** The encoder reads only the entities that still have a chance. */
 const MIN_DENSE_BELIEF = 0.02;

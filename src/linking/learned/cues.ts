@@ -10,6 +10,7 @@ const NEAR_TERMS = 6;
 /** Chinese has a term for each character and each pair of them, and its short texts are all near. */
 const NEAR_HAN_TERMS = 30;
 const OPENING_TERMS = 3;
+const CARRIAGE_RETURN = 0x0d;
 const NAME_TRAITS = 3;
 const [ANY, NIL] = ["any", "nil"].map((word) => mixed(0, hashOf(word)));
 
@@ -18,6 +19,7 @@ function shapeOf(text: string, start: number, end: number): number {
   let hash = 0;
   for (let at = Math.max(0, start), last = -1; at < end && at < text.length; at++) {
     const unit = text.charCodeAt(at);
+    if (unit === CARRIAGE_RETURN) continue;
     const kind =
       unit >= 0x30 && unit <= 0x39
         ? 0

@@ -9,10 +9,8 @@ import { LearnedRanker, type RankOptions } from "./ranker.ts";
 import { type DenseWeights, type Weights, weightsOf } from "./weights.ts";
 
 export async function openDenseReader(encoder: string, onDownload?: OnDownload): Promise<DenseReader> {
-  const [{ Encoder }, { DenseReader }] = await Promise.all([
-    import("../../../models/encoder.ts"),
-    import("./dense-reader.ts"),
-  ]);
+  const { Encoder } = await import("../../../models/encoder.ts");
+  const { DenseReader } = await import("./dense-reader.ts");
   return new DenseReader(encoder, await Encoder.open(encoder, { onDownload }));
 }
 

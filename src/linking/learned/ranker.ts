@@ -57,13 +57,14 @@ export class LearnedRanker {
     const { weights, dense, explainer, listsAll, blindfold = NO_BLINDFOLD, observer } = options;
     const tools = { ...this.#tools, dense: dense?.reader };
     const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold);
+    const trimmed = text.trimEnd();
     const rankings = new Map<NamedSpan, Ranking>();
     const carry = new Carry(spans, (name, entity): WideName => {
       const own = name.candidates.find((candidate) => candidate.entity.number === entity.number)!;
       return { ...name, candidates: [{ ...own, prior: 1 }], full: undefined, isPinned: true };
     });
     for (const window of windowsOf(text, spans, ({ candidates }) => Math.min(NAME_SIZE, candidates.length))) {
-      const scene = new Scene(tools, weights, blindfold, text, window);
+      const scene = new Scene(tools, weights, blindfold, trimmed, window);
       const lent = carry.into(new Set(window.spans.map(({ name }) => name)), window.spans[0].start);
       const verdicts = await runCascade(scene, lent, dense?.forest, observer);
       for (const [i, verdict] of verdicts.entries()) {

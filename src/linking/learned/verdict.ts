@@ -6,7 +6,7 @@ import { COLUMNS, WIDTH } from "./signals/index.ts";
 
 const NO_SIGNALS = {};
 /** Among as many candidates as a name can have, the best has more than this. */
-const MIN_WINNING_SCORE = 0.004;
+const MIN_WINNING_SCORE = 0.003;
 
 /** How much of a ranking is wanted. */
 export type Detail = "winner" | "all" | "signals";

@@ -7,11 +7,13 @@ export const priors: Signal = {
   group: "priors",
   stage: "name",
   columns:
-    "+prior~ +aliasLinks +aliasShare +spellingShare +looseLinks -rivalLinks anchors~ inLinks givenPopularity +prominence senses candidates wereGiven",
+    "+prior~ +aliasLinks +aliasShare +spellingShare +looseLinks -rivalLinks anchors~ inLinks givenPopularity +prominence senses candidates wereGiven -kbSize",
   open:
-    ({ hasLinks }) =>
+    ({ hasLinks, tools: { kb } }) =>
     (contest) => {
       const { candidates, name } = contest;
+      // In a small KB, a name is seldom there by accident.
+      const size = Math.log10(kb.manifest.counts.entities);
       let links = 0;
       let exactLinks = 0;
       let most = 0;
@@ -37,6 +39,7 @@ export const priors: Signal = {
         senses,
         candidates.length,
         Number(name.wereGiven),
+        size,
       ];
     },
 };

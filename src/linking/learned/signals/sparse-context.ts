@@ -3,6 +3,7 @@ import { ROUTES } from "../retrieval.ts";
 import { overlap, weightsByTerm } from "../term-space.ts";
 import type { Signal } from "./signal.ts";
 
+const MIN_PRIOR_RATIO = 0.02;
 const NEAR_TERMS = 10;
 
 /** The words that the passage shares with the rest of the entity's name and, for a close match, with its description. */
@@ -12,8 +13,8 @@ export const firstContext: Signal = {
   columns: "+firstContext~ +nameInText~ +rarestInText hasDescription passageLength",
   open:
     ({ tools: { space }, termWeights }) =>
-    ({ name }) =>
-    ({ entity, evidence }) => {
+    ({ name, candidates }) =>
+    ({ entity, evidence, prior }) => {
       const terms = space.of(entity);
       let found = 0;
       let all = 0;
@@ -28,7 +29,8 @@ export const firstContext: Signal = {
         rarest = Math.max(rarest, rarity);
       }
       // Reading a description is the dearest part of this stage, and most candidates are far-fetched.
-      const isClose = evidence.worth >= ROUTES.head || name.wereGiven;
+      const isClose =
+        (evidence.worth >= ROUTES.head && prior >= MIN_PRIOR_RATIO * candidates[0].prior) || name.wereGiven;
       const context = isClose ? overlap(terms.vector, termWeights, name.terms) : MISSING;
       return [context, all > 0 ? found / all : 0.5, rarest, Number(entity.description !== ""), termWeights.size];
     },
