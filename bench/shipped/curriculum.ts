@@ -9,10 +9,11 @@ import { sightingsIn } from "../../src/training/unlabelled.ts";
 import type { Workspace } from "../workspace.ts";
 import { homonymEntities, teamEntities } from "./derived-kbs.ts";
 import { asTyped, lowerCased, sentencesOf, titleCased, withTraps } from "./rewrites.ts";
-import { homonymSets, sensesOf } from "./senses.ts";
+import { homonymSets, sensesOf, shortNamesOf } from "./senses.ts";
 
 const TEAM_DOCUMENTS = 24;
 const SENSE_KBS = 56;
+const SHORT_NAME_KBS = 28;
 
 type Pair = [training: Example[], heldOut: Example[]];
 
@@ -162,6 +163,15 @@ export class Curriculum {
         i % 7 === 6 ? [[], examples] : [examples, []],
         2,
       );
+    }
+    for (let i = 0; i < SHORT_NAME_KBS; i++) {
+      const [entities, examples] = shortNamesOf(open, i % 2 === 0 ? 20 : 120, seededRandom(i + 1));
+      this.#add(
+        "short names",
+        await this.#open(`short-names-${i}`, entities, "en"),
+        i % 7 === 6 ? [[], examples] : [examples, []],
+        2,
+      ).foreignShare = 0.3;
     }
   }
 

@@ -86,3 +86,34 @@ export function sensesOf(kb: KnowledgeBase, sets: Homonym[][], random: () => num
   }
   return [[...entities.values()], examples];
 }
+
+const LEGAL_FORM = /,? (?:Inc\.?|Corporation|Company|Ltd\.?|Limited|plc|AG|Group|F\.C\.|FC)$/;
+
+/**
+ * A list of names alone, with no aliases, and texts that call each entity by a shorter name. Half are about something
+ * else, as a team's texts seldom repeat its descriptions.
+ */
+export function shortNamesOf(kb: KnowledgeBase, count: number, random: () => number): [Entity[], Example[]] {
+  const entities = new Map<string, Entity>();
+  const examples: Example[] = [];
+  let frame = "";
+  while (examples.length < count) {
+    const { id, name, description } = kb.entity(Math.floor(random() * kb.manifest.counts.entities));
+    const [first, second = ""] = description.split(SENTENCE_END);
+    const surname = /^\p{Lu}\p{Ll}+ (\p{Lu}\p{Ll}+)$/u.exec(/\bborn\b/.test(first) ? name : "")?.[1];
+    const isCommonKind = !LEGAL_FORM.test(name);
+    const short = surname ?? headOf(name).replace(LEGAL_FORM, "");
+    if (short === name || entities.has(short) || !SUBJECT.test(second) || (isCommonKind && random() < 0.9)) continue;
+    const text = (random() < 0.5 ? second : frame || second)
+      .replace(SUBJECT, () => short)
+      .slice(0, short.length + 15 + random() * 120);
+    const isLacking = random() < (surname ? 0.25 : 0.1);
+    entities.set(short, { id, name, description: random() < 0.7 ? first.slice(0, 20 + random() * 150) : null });
+    examples.push({
+      text: isLacking && frame ? frame.replace(SUBJECT, () => short) : text,
+      mentions: [{ start: 0, end: short.length, entity: isLacking ? null : id }],
+    });
+    frame = second;
+  }
+  return [[...entities.values()], examples];
+}

@@ -45,7 +45,8 @@ export async function selfLabelled(
         };
       },
     );
-    onFraction?.(examples.push({ text, mentions }) / texts.length);
+    examples.push({ text, mentions });
+    onFraction?.(examples.length / texts.length);
     // Lets the writer's lease be renewed.
     if (examples.length % 100 === 0) await new Promise(setImmediate);
   }
