@@ -6,7 +6,8 @@ import { type Ranking, winnerOf } from "./ranking.ts";
 
 export const EXPLAINED_CANDIDATES = 5;
 
-const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+/** Never -0, which JSON would not keep. */
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4 + 0;
 
 function roundedFields<T extends object>(fields: T): T {
   return Object.fromEntries(

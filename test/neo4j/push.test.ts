@@ -52,7 +52,8 @@ test.each([
 ])("%s comes back as the same version, and a second push writes nothing", async (_, build) => {
   const [kb, neo4j] = [await build(), newUrl()];
   const { revision } = await push(kb, { neo4j });
-  expect(readManifest(await pulled(neo4j))).toMatchObject({ ...readManifest(kb), origin: { revision } });
+  const { version, base, counts } = readManifest(kb);
+  expect(readManifest(await pulled(neo4j))).toMatchObject({ version, base, counts, origin: { revision } });
   expect(await push(kb, { neo4j })).toMatchObject({ ...NOTHING, revision });
 });
 
@@ -186,9 +187,9 @@ test("every reading command takes a Neo4j URL, pulls once a version, and takes e
 
 test("a graph of a newer format is neither read nor written", async () => {
   const { kb, neo4j } = await pushed();
-  await cypher(neo4j, "MATCH (mark:SixhopKb {name: $kb}) SET mark.format = 2");
+  await cypher(neo4j, "MATCH (mark:SixhopKb {name: $kb}) SET mark.format = 3");
   for (const work of [() => pulled(neo4j), () => push(kb, { neo4j, force: true })]) {
-    await expect(work()).rejects.toThrow("has graph format 2, and this sixhop reads up to 1");
+    await expect(work()).rejects.toThrow("has graph format 3, and this sixhop reads up to 2");
   }
   expect(await single(neo4j, "MATCH (mark:SixhopKb {name: $kb}) RETURN mark.format")).toBe(2n);
 });

@@ -2,6 +2,7 @@ import { UNREACHED } from "../../../graph/path-kernel.ts";
 import type { Signal } from "./signal.ts";
 
 const CONFIDENT = 0.8;
+/** Negative, so that the array holds fractions from the start, and the code that fills it is compiled once. */
 const ZEROS = Array.from({ length: 11 }, () => -0);
 
 /** The belief of the other names that lies within one link, two, and the bound, in each direction. */
