@@ -119,7 +119,7 @@ const input = file("in.jsonl", '{"text":"Troy","mentions":[]}\n');
 test.each([
   [["link", "--text", "x", "--topk", "2"], "unknown option '--topk'"],
   [["link", "--text", "x", "--top-k", "0"], "Expected a whole number from 1"],
-  [["link", "--text", "x", "--profile", "best"], "Allowed choices are bsaed, prior"],
+  [["link", "--text", "x", "--profile", "best"], "Allowed choices are balanced, fast, bsaed, prior"],
   [["link", "absent.txt"], "absent.txt: no such file"],
   [["link", input, "-o", input], "the output would overwrite this input"],
   [["link", input, "-o", join(scratch(), "absent", "out.jsonl")], "no such file or directory"],

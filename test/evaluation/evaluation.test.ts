@@ -11,6 +11,7 @@ const link = (start, entity, ...others) => ({
   start,
   end: start + 1,
   entity,
+  score: entity === null ? 0.55 : 0.95,
   ranking: entity === null ? [] : [entity, ...others].map((id) => ({ entity: id })),
 });
 
@@ -36,6 +37,8 @@ test("given mentions are scored by position, and one without a label is not coun
     nilPrecision: 1 / 2,
     nilRecall: 1 / 2,
     candidateRecall: 2 / 4,
+    // Four links at 0.95, of which one is right, and two NILs at 0.55, of which one is.
+    calibrationError: expect.closeTo((2.8 + 0.1) / 6),
     precision: 1 / 4,
     recall: 1 / 4,
     f1: 1 / 4,

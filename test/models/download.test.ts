@@ -10,13 +10,13 @@ let link;
 
 beforeAll(async () => {
   const { directory } = await imported([example("en/entities.jsonl")], { encoder: undefined });
-  link = ["link", "--kb", directory, "--text", "Mercury is a toxic liquid metal."];
+  link = ["link", "--kb", directory, "--profile", "bsaed", "--text", "Mercury is a toxic liquid metal."];
 });
 
 test("offline and with no cached model, the error says what to do", async () => {
   const { status, stderr } = await sixhop(link, { env: { SIXHOP_CACHE: scratch(), HF_HUB_OFFLINE: "1" } });
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^sixhop: cannot download .*HF_HUB_OFFLINE.*--encoder none"\n$/);
+  expect(stderr).toMatch(/^sixhop: cannot download .*HF_HUB_OFFLINE.*--profile fast.*--encoder FOLDER.*\n$/);
 });
 
 test("offline, a cached model works", async () => {

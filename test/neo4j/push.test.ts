@@ -191,5 +191,5 @@ test("a graph of a newer format is neither read nor written", async () => {
   for (const work of [() => pulled(neo4j), () => push(kb, { neo4j, force: true })]) {
     await expect(work()).rejects.toThrow("has graph format 3, and this sixhop reads up to 2");
   }
-  expect(await single(neo4j, "MATCH (mark:SixhopKb {name: $kb}) RETURN mark.format")).toBe(2n);
+  expect(await single(neo4j, "MATCH (mark:SixhopKb {name: $kb}) RETURN mark.format")).toBe(3n);
 });

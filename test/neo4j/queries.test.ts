@@ -66,7 +66,15 @@ test.each(FILES.filter((name) => !name.startsWith("browser/")))("%s runs", async
     version: "v",
     writer: "w",
   };
-  const parameters = { ...lists, ...texts, format: 1n, properties: name === "push/finish" ? {} : [] };
+  const chunk = { file: "f", index: 0n, count: 0n, hash: "", bytes: new Int8Array(1) };
+  const parameters = {
+    ...lists,
+    ...texts,
+    ...chunk,
+    keys: [],
+    format: 1n,
+    properties: name === "push/finish" ? {} : [],
+  };
   for (const statement of query(name).split(/;\n/).filter(Boolean)) {
     await expect(cypher(newUrl(), statement, parameters)).resolves.toBeInstanceOf(Array);
   }

@@ -40,7 +40,7 @@ test.each([
   [() => readFileSync(path).subarray(0, 3000), "is cut short or damaged"],
   [() => readFileSync(path).subarray(0, -4), "is cut short or damaged"],
   [() => edited("Dallas", "Dollas"), "store.mdb is damaged: it differs from its hash"],
-  [() => edited('"format":1', '"format":2'), "has KB format 2"],
+  [() => edited('"format":2', '"format":3'), "has KB format 3"],
   [() => "", "is cut short"],
   [() => readFileSync(example("en/entities.jsonl")), "is not a pack"],
   [() => gzipSync(readFileSync(example("en/entities.jsonl"))), "is not a pack"],
