@@ -80,7 +80,9 @@ function examplesOf(kb: KnowledgeBase, labelled: Document[] | undefined, omissio
   return labelled?.map(({ text, mentions = [] }) => ({
     text,
     mentions: mentions.map((mention) => {
-      if (!mention.entity || kb.has(mention.entity)) return mention;
+      // A pin would leave nothing to learn.
+      if (!mention.entity || kb.has(mention.entity))
+        return mention.entity === undefined ? mention : { ...mention, pin: undefined };
       omissions.add("labels whose id the KB lacks", mention.entity);
       return { ...mention, entity: undefined };
     }),
@@ -105,13 +107,13 @@ export async function train(labelled: Documents, kb: string, options: TrainOptio
   if (reset && (training ?? dev ?? unlabelled)) throw new InputError("--reset takes no documents");
   // Loaded late, so that a program that only links does not wait for them.
   const { learn } = await import("./training/session.ts");
-  const { openDenseReader } = await import("./linking/learned/method.ts");
+  const { openDenseReader, readingEncoder } = await import("./linking/learned/method.ts");
   const { serialiseWeights } = await import("./linking/learned/weights.ts");
   const omissions = new Omissions();
   let outcome: Outcome | undefined;
 
   async function learnOn(opened: KnowledgeBase): Promise<Outcome> {
-    const { encoder } = opened.manifest;
+    const encoder = readingEncoder(opened.manifest);
     const onDownload = (model: string, fraction: number): void =>
       onProgress?.({ stage: `downloading ${model}`, fraction });
     const reader = encoder === null || profile === "fast" ? undefined : await openDenseReader(encoder, onDownload);

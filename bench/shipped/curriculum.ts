@@ -77,10 +77,10 @@ export class Curriculum {
 
   async #addNews(): Promise<void> {
     const [open, stripped] = [await this.#open("open"), await this.#open("stripped")];
-    const news = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
-      some.map((example, i) => (i % 2 ? asTyped(example) : example)),
-    );
-    const plain = await this.#labelled("open", "aida-train", "aida-testa");
+    const plain = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
+      some.map((example) => this.#cleaned(open, example)),
+    ) as Pair;
+    const news = plain.map((some) => some.map((example, i) => (i % 2 ? asTyped(example) : example)));
     const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
     const sentences = (examples: Example[]): Example[] => examples.flatMap(sentencesOf).map(asTyped);
     const whole = this.#add(
@@ -122,7 +122,7 @@ export class Curriculum {
     const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), plain));
     this.forDetector.push(whole, lower, bare, headlines);
 
-    for (const course of [...this.courses.values()].flat()) course.foreignShare = 0.15;
+    for (const course of [...this.courses.values()].flat()) course.foreignShare = 0.3;
     await this.#addTeams(open, plain);
     await this.#addSenses(open);
   }
@@ -142,7 +142,7 @@ export class Curriculum {
           .map(({ text, mentions }) => {
             const known = mentions.map((mention) => ({
               ...mention,
-              entity: mention.entity && kb.has(mention.entity) ? mention.entity : null,
+              entity: mention.entity && !kb.has(mention.entity) ? null : mention.entity,
             }));
             return withTraps({ text, mentions: known }, places, random);
           });
@@ -173,6 +173,28 @@ export class Curriculum {
         2,
       ).foreignShare = 0.3;
     }
+  }
+
+  /**
+   * Most NIL labels on an entity's very name are slips, such as "Turkey" or "Motorola", and would teach the ranker to doubt
+   * what is plain. So most are left without a label, and their surnames with them.
+   */
+  #cleaned(kb: KnowledgeBase, { text, mentions }: Example): Example {
+    const isName = (key: string): boolean =>
+      kb
+        .spellings(key)
+        .some(({ senses }) => senses.some(({ entity }) => kb.folding.key(kb.entity(entity).name) === key));
+    const keyOf = ({ start, end }: Example["mentions"][number]): string => kb.folding.key(text.slice(start, end));
+    const nils = new Set(mentions.filter(({ entity }) => entity === null).map(keyOf));
+    const isSurname = (key: string): boolean => [...nils].some((other) => other.endsWith(` ${key}`));
+    const slips = [...nils].filter((key) => !isSurname(key) && isName(key) && this.#random() < 0.85);
+    const isSlip = (key: string): boolean => slips.some((slip) => slip === key || slip.endsWith(` ${key}`));
+    return {
+      text,
+      mentions: mentions.map((mention) =>
+        mention.entity === null && isSlip(keyOf(mention)) ? { ...mention, entity: undefined } : mention,
+      ),
+    };
   }
 
   /** A user's own candidates hold the right one, however it is named, unless there is none. */

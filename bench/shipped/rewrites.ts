@@ -69,6 +69,7 @@ export function withTraps(example: Example, words: string[], random: () => numbe
   const firms = new Map<string, string | undefined>();
   const unused = words.filter((word) => !example.text.includes(word));
   return rewritten(example, (written, { entity }) => {
+    if (entity === undefined) return undefined;
     if (entity) {
       const at = 1 + Math.floor(random() * (written.length - 2));
       const slip = pick(["", written[at] + written[at], pick([..."aeiou"])]);

@@ -78,7 +78,7 @@ export function sensesOf(kb: KnowledgeBase, sets: Homonym[][], random: () => num
     const aliases = [{ text: shared, count: hasCounts ? count : 0 }];
     if (!isLacking)
       entities.set(id, { id, name: hasQualifiers ? name : headOf(name), description: first, aliases, links });
-    if (text !== "" && (!hasCounts || random() < Math.sqrt(count / 40)))
+    if (text !== "" && (!hasCounts || random() < count / 25))
       examples.push({ text, mentions: mentions.sort(byPosition) });
   }
   for (const { id, links } of entities.values()) {

@@ -9,11 +9,13 @@ import { CascadeTrainer } from "./cascade-trainer.ts";
 import { Course, type Example } from "./course.ts";
 import { detectionScores, fitDetector } from "./detector-trainer.ts";
 import { ownLinks, withSomeHidden } from "./own-links.ts";
-import { commonWordsIn, selfLabelled, sightingsIn, withNamesShortened } from "./unlabelled.ts";
+import { commonWordsIn, pagesOf, selfLabelled, sightingsIn, withNamesShortened } from "./unlabelled.ts";
 
 const MIN_TRAINING = 50;
 const MIN_HELD_OUT = 10;
-const HELD_OUT_SHARE = 0.15;
+const HELD_OUT_EVERY = 7;
+/** The encoder takes ten times as long as all the rest, which a gain within chance is not worth. */
+const MIN_ENCODER_GAIN = 0.002;
 const HIDDEN_SHARE = 0.04;
 /** Labels that mark less of what looks like a name are partial, and would teach the detector to miss names. */
 const MIN_MARKED_SHARE = 0.7;
@@ -43,7 +45,8 @@ const labelsIn = (examples: Example[]): number =>
 /** Without development data, every seventh or so is held out. A file's order may follow its topics. */
 function split<Item>(items: Item[], dev: Example[] | undefined): [Item[], Item[]] {
   const block = Math.max(1, Math.floor(items.length / 70));
-  const isHeldOut = (i: number): boolean => !dev && (Math.floor(i / block) + 1) % Math.round(1 / HELD_OUT_SHARE) === 0;
+  const isHeldOut = (i: number): boolean =>
+    !dev && (Math.floor(i / block) + 1) % Math.max(2, Math.min(items.length, HELD_OUT_EVERY)) === 0;
   return [items.filter((_, i) => !isHeldOut(i)), items.filter((_, i) => isHeldOut(i))];
 }
 
@@ -51,7 +54,7 @@ function checkEnough({ training, heldOut }: Course, what: string): Outcome["ment
   const mentions = { training: labelsIn(training), dev: labelsIn(heldOut) };
   if (mentions.training >= MIN_TRAINING && mentions.dev >= MIN_HELD_OUT) return mentions;
   throw new InputError(
-    `too few examples: expected ${MIN_TRAINING} ${what} to learn from and ${MIN_HELD_OUT} in other documents to check on, found ${mentions.training} and ${mentions.dev}`,
+    `too few examples: expected ${MIN_TRAINING} ${what} to learn from and ${MIN_HELD_OUT} in other documents to check on, found ${mentions.training} and ${mentions.dev}; --dev FILE names those to check on`,
   );
 }
 
@@ -80,7 +83,7 @@ async function withSightings(
 
 async function fromUnlabelled(kb: KnowledgeBase, material: Material): Promise<Outcome> {
   const old = weightsOf(kb);
-  const [texts, heldOut] = split(material.unlabelled!, material.dev);
+  const [texts, heldOut] = split(material.unlabelled!.flatMap(pagesOf), material.dev);
   const [weights, examples] = await withSightings(kb, old, texts, material);
   const dev =
     material.dev ?? (await selfLabelled(kb, heldOut, { ...old, sightings: undefined })).map(withNamesShortened);
@@ -129,7 +132,9 @@ export async function learn(kb: KnowledgeBase, material: Material): Promise<Outc
   const mentions = checkEnough(course, "labelled mentions");
   const [old, shipped] = [weightsOf(kb), shippedWeights()];
   const before = await accuracyOf(course, old, material);
-  const { sightings, commonWords } = unlabelled ? (await withSightings(kb, shipped, unlabelled, material))[0] : old;
+  const { sightings, commonWords } = unlabelled
+    ? (await withSightings(kb, shipped, unlabelled.flatMap(pagesOf), material))[0]
+    : old;
   const trainer = new CascadeTrainer(
     { ...shipped, dense: [], sightings, commonWords, knowsEntities: labelled !== undefined },
     material,
@@ -139,7 +144,7 @@ export async function learn(kb: KnowledgeBase, material: Material): Promise<Outc
   if (reader) {
     await trainer.fitDense([course], reader, denseWeightsFor(shipped, reader)?.forest);
     const after = await accuracyOf(course, trainer.weights, material);
-    if (after > best.after) best = { weights: trainer.weights, after };
+    if (after >= best.after + MIN_ENCODER_GAIN) best = { weights: trainer.weights, after };
   }
   const weights = labelled ? withDetector(course, best.weights, material) : best.weights;
   return { weights, source: labelled ? "labels" : "own links", mentions, before, after: best.after };

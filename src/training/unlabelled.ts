@@ -17,6 +17,11 @@ const KEPT_TERMS = 24;
 const MAX_SIGHTED = 50_000;
 const MIN_LOWER_CASE = 3;
 
+/** A long text in pieces of about a page, cut between lines or sentences, so that one book counts as many documents. */
+export function pagesOf(text: string): string[] {
+  return text.match(/.{1,3000}(?:[\n。]|\. |$)|.{1,3000}/gs) ?? [];
+}
+
 /** Each text with its unambiguous names as labelled mentions, and its other names as context. */
 export async function selfLabelled(
   kb: KnowledgeBase,

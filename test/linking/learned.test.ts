@@ -20,6 +20,7 @@ const ENTITIES = [
   ),
   ...named("Germany", "Leeds United F.C.", "Springfield, Illinois", "Ludwig van Beethoven", "John Fitzgerald Kennedy"),
   { id: "Sport Boys", name: "Sport Boys", description: "Sport Boys Association (SBA) is a football club." },
+  { id: "people", name: "Human Resources", aliases: ["HR"] },
   { id: "infarction", name: "myocardial infarction", aliases: ["heart attack"] },
 ];
 
@@ -78,6 +79,13 @@ describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
     ["We hired Dallas Logistics Ltd to move it.", ["Dallas Logistics Ltd>null"]],
     ["Shares of Petra Systems Inc. fell, as Petra sold few routers.", ["Petra Systems Inc.>null", "Petra>null"]],
     ["We met Priya Raman in Jakarta, where Raman lives.", ["Priya Raman>null", "Jakarta>Jakarta", "Raman>null"]],
+    [
+      "Angela Merkel called. Mr. Sauer and Dr. Merkel came. Later Merkel left.",
+      ["Angela Merkel>Angela Merkel", "Sauer>null", "Merkel>Angela Merkel", "Merkel>Angela Merkel"],
+    ],
+    ["We took the Dallas-Chicago flight. Ask Oracle about it.", ["Dallas>Dallas", "Chicago>Chicago", "Oracle>Oracle"]],
+    ["We asked Initech Corp to pay, and told HR.", ["Initech Corp>Initech Inc.", "HR>people"]],
+    ["Meeting With Human Resources About Budget", ["Human Resources>people"]],
     ["Mercury is a toxic liquid metal.", ["Mercury>Mercury_element"]],
     ["Mercury was a singer with a great voice.", ["Mercury>Freddie_Mercury"]],
     ["No planet is smaller than Mercury, or has a shorter orbit.", ["Mercury>Mercury_planet"]],

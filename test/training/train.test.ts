@@ -53,7 +53,10 @@ test("labels teach which contexts go with each entity and with NIL, the same fro
 });
 
 test("with an encoder too, and the command shows what it did", async () => {
-  const kb = await kbOf(ENTITIES, { encoder: undefined });
+  const kb = await kbOf(
+    ENTITIES.map((entity) => ({ ...entity, description: "A thing." })),
+    { encoder: undefined },
+  );
   const stray = documentOf(["gone", "Atlas"]);
   const { stdout, stderr } = await sixhop([
     "train",
@@ -81,6 +84,27 @@ test("worse weights are not saved, and a reset goes back to the package's", asyn
   });
   await train([], kb, { reset: true });
   expect(await answers(kb)).toEqual(await answers(await kbOf(ENTITIES)));
+});
+
+test("a few long documents are enough, and a pin does not hide its label", async () => {
+  const text = CONTEXTS.map(([, line]) => `${line}.\n`)
+    .join("")
+    .repeat(20);
+  const mentions = Array.from(text.matchAll(/Atlas/g), ({ index }, i) => ({
+    start: index,
+    end: index + 5,
+    entity: GOLD[i % 3],
+    pin: "db",
+  }));
+  const report = await train(
+    [
+      { text, mentions },
+      { text, mentions },
+    ],
+    await kbOf(ENTITIES),
+  );
+  expect(report).toMatchObject({ isSaved: true, mentions: { training: 60, dev: 60 } });
+  expect(report.after).toBeGreaterThan(0.6);
 });
 
 test("too little to learn from is refused", async () => {

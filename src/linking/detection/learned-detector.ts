@@ -7,6 +7,7 @@ import { CASE, Page } from "./page.ts";
 import { type Proposal, proposalsOf } from "./proposals.ts";
 import { shortFormSpans } from "./repeats.ts";
 import { measureSpan, type Setting, SPAN_SIGNALS } from "./span-signals.ts";
+import { untangled } from "./untangle.ts";
 
 const THRESHOLD = 0.35;
 /** In a KB this small, somebody meant each entity to be found. An encyclopedia has one for nearly every word. */
@@ -46,20 +47,15 @@ export class LearnedDetector {
   detect(text: string, kept: Mention[], weights: Weights): FoundMention[] {
     if (this.#kb.manifest.language !== "en") return this.#rules.detect(text, kept);
     const setting = this.settingOf(text, weights);
-    const likely: FoundMention[] = [];
-    for (const proposal of setting.proposals.values()) {
-      const chance = 1 / (1 + Math.exp(-weights.detector.score(measureSpan(proposal, setting, this.#row), 0)));
-      if (chance >= THRESHOLD) likely.push({ start: proposal.start, end: proposal.end, chance });
-    }
-    likely.sort((a, b) => b.chance! - a.chance! || byPosition(a, b));
     const sure = this.#sureByRules(setting);
+    const likely = this.#likely(setting, weights, new Set(sure));
     const taken = new Uint8Array(text.length);
     const claim = ({ start, end }: Span): boolean =>
       !taken.subarray(start, end).includes(1) && Boolean(taken.fill(1, start, end));
     for (const { start, end } of kept) taken.fill(1, start, end);
     const named = new Map(likely.map((mention) => [`${mention.start} ${mention.end}`, mention]));
     const first = sure
-      .filter(({ isLong }) => isLong)
+      .filter((hit) => hit.last > hit.first)
       .map(({ start, end }) => ({ start, end, chance: named.has(`${start} ${end}`) ? 1 : undefined }));
     const last = sure.map(({ start, end }) => ({ start, end }));
     const found: FoundMention[] = [...kept, ...[...first, ...likely, ...last].filter(claim)];
@@ -70,24 +66,38 @@ export class LearnedDetector {
     return [...found, ...repeats.map((span) => ({ ...span, chance: THRESHOLD }))].sort(byPosition);
   }
 
+  /** The likeliest first. */
+  #likely(setting: Setting, { detector }: Weights, sure: Set<Proposal>): FoundMention[] {
+    const { page, proposals } = setting;
+    const scored: [Proposal, number][] = [];
+    const counts = new Map<string, number>();
+    for (const proposal of proposals.values()) {
+      const chance = 1 / (1 + Math.exp(-detector.score(measureSpan(proposal, setting, this.#row), 0)));
+      if (chance >= THRESHOLD) scored.push([proposal, chance]);
+    }
+    for (const [{ first, last }] of scored)
+      if (last > first) counts.set(page.keys[last], (counts.get(page.keys[last]) ?? 0) + 1);
+    const surnames = new Set([...counts.keys()].filter((word) => counts.get(word)! > 1));
+    const known = { surnames, isSure: (proposal: Proposal) => sure.has(proposal) };
+    return scored
+      .flatMap(([run, chance]) =>
+        untangled(run, page, proposals, known).map(({ start, end }) => ({ start, end, chance })),
+      )
+      .sort((a, b) => b.chance - a.chance || byPosition(a, b));
+  }
+
   /** Aliases that news would not teach: those without capitals, and any that somebody put into a small KB on purpose. */
-  #sureByRules({
-    page,
-    proposals,
-    entityCount,
-    byRules,
-  }: ReturnType<LearnedDetector["settingOf"]>): (Span & { isLong: boolean })[] {
+  #sureByRules({ page, proposals, entityCount, byRules }: ReturnType<LearnedDetector["settingOf"]>): Proposal[] {
     const isCurated = entityCount <= MAX_CURATED_ENTITIES;
     const isCaseless = ({ first, last }: Proposal): boolean =>
       page.cases.slice(first, last + 1).every((written) => written === CASE.none);
     const hits = [...proposals.values()].filter((proposal) => proposal.hit && (isCurated || isCaseless(proposal)));
     if (hits.length === 0) return [];
     const byStart = new Map(byRules().map(({ start, end }) => [start, end]));
-    return hits.flatMap(({ start, end, first, last }) => {
+    return hits.filter(({ start, end, first, last }) => {
       const [capitals, lower] = page.capitalsAround(first, last);
-      const isInHeadline =
-        page.hasCapital(first) && capitals > lower && Math.min(...page.commonness.slice(first, last + 1)) > 0;
-      return byStart.get(start) === end && !isInHeadline ? { start, end, isLong: last > first } : [];
+      const isInHeadline = first === last && page.hasCapital(first) && capitals > lower && page.commonness[first] > 0;
+      return byStart.get(start) === end && !isInHeadline;
     });
   }
 }

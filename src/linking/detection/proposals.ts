@@ -6,6 +6,7 @@ import { cutsContraction, withPunctuation } from "./surroundings.ts";
 
 const MAX_WORDS = 7;
 const CONNECTOR = /^(?:of|the|and|for|de|del|della|di|da|du|la|le|van|von|der|den|bin|al|el|s)$/;
+const HONORIFIC = /^(?:mr|mrs|ms|dr|prof)$/;
 const ENDS_IN_DOT = /^(?:inc|corp|co|ltd|jr|sr)$/;
 
 /** A run of words that may be a name. */
@@ -31,6 +32,7 @@ export function proposalsOf(page: Page, hits: AliasHit[]): Map<number, Proposal>
   for (let first = 0; first < starts.length; first++) {
     if (
       !page.hasCapital(first) ||
+      HONORIFIC.test(page.keys[first]) ||
       (page.commonness[first] === GRAMMAR && page.cases[first] === CASE.title && page.keys[first].length > 1) ||
       (page.gaps[first] === GAP.dot && starts[first] - ends[first - 1] === 1 && page.keys[first].length === 1)
     )

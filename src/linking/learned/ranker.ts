@@ -5,7 +5,7 @@ import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { Carry } from "../carry.ts";
 import type { Explainer } from "../explain.ts";
 import type { NamedSpan } from "../names.ts";
-import type { Ranking } from "../ranking.ts";
+import { type Ranking, winnerOf } from "../ranking.ts";
 import { windowsOf } from "../windows.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { type Observer, runCascade } from "./cascade.ts";
@@ -76,7 +76,27 @@ export class LearnedRanker {
       }
       if (explainer) addSupport(scene, rankings, explainer);
     }
+    if (!observer) followFullNames(spans, rankings);
     return spans.map((span) => [span.name, rankings.get(span)!]);
+  }
+}
+
+/** Of two John Smiths, "Smith" is the one that "John Smith" was. */
+function followFullNames(spans: NamedSpan<WideName>[], rankings: Map<NamedSpan, Ranking>): void {
+  const winners = new Map(spans.map((span) => [span.name.text, winnerOf(rankings.get(span)!)?.entity.number]));
+  for (const span of spans) {
+    const { full, candidates } = span.name;
+    if (!full) continue;
+    const ranked = rankings.get(span)!.candidates;
+    const place = ranked.findIndex(({ entity }) => entity.number === winners.get(full.text));
+    const isNamesake =
+      place > 0 && candidates.some(({ entity, fullPrior }) => fullPrior > 0 && entity === ranked[0].entity);
+    if (!isNamesake) continue;
+    [ranked[0], ranked[place]] = [
+      { ...ranked[place], score: ranked[0].score },
+      { ...ranked[0], score: ranked[place].score },
+    ];
+    rankings.get(span)!.support = undefined;
   }
 }
 

@@ -55,6 +55,8 @@ export class Evidence {
   exactLinks = 0;
   looseLinks = 0;
   isSpeltSo = false;
+  /** Whether somebody gave it the text as a name, where an anchor is only what somebody once wrote. */
+  isListed = false;
 
   add(route: Route): this {
     this.routes |= ROUTE_BITS[route];
@@ -74,6 +76,7 @@ const PARTS: [form: Form & Route, limit: number, besideAlias: number][] = [
   ["inner", 3, 2],
   ["ends", 3, 1],
 ];
+const LEGAL_FORM = / (?:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|gmbh|公 司)$/;
 const WELL_LINKED = 3;
 const LETTERS = Int32Array.from(" abcdefghijklmnopqrstuvwxyz", (letter) => letterHash(letter.charCodeAt(0)));
 
@@ -119,6 +122,7 @@ class Search {
         if (!evidence) continue;
         isAlias = true;
         evidence[route === "alias" ? "links" : "looseLinks"] += count;
+        if (route === "alias" && all === 0 && origin === ORIGIN.given) evidence.isListed = true;
         if (text !== this.#text) continue;
         evidence.exactLinks += count;
         evidence.isSpeltSo = true;
@@ -129,6 +133,14 @@ class Search {
 
   variants(form: Form, key: string, limit: number, route: Route): void {
     for (const entity of this.#variants.find(formHash(form, key), limit)) this.#note(entity, route);
+  }
+
+  /** "Acme Corp." is as good as the name of "Acme Corporation". */
+  sameFirms(bare: string): void {
+    for (const [entity, evidence] of this.found) {
+      const key = this.#kb.folding.key(headOf(this.#kb.entity(entity).name));
+      if (LEGAL_FORM.test(key) && bareKey(key) === bare) evidence.add("alias").isListed = true;
+    }
   }
 
   /** Names that differ from a key by one letter, or by the order of two. */
@@ -181,6 +193,8 @@ export class Retrieval {
       search.variants(form, bare, links >= WELL_LINKED ? besideAlias : limit, form);
     if (bare !== stem) search.variants("prefix", stem, 4, "prefix");
     if (/^\S{2,7}$/.test(initials) && /\p{Lu}.*\p{Lu}/u.test(text)) search.variants("acronym", initials, 10, "acronym");
+
+    if (LEGAL_FORM.test(stem)) search.sameFirms(bare);
 
     const words = bare.split(" ");
     if (manifest.language === "en" && words.length <= 2)

@@ -30,8 +30,11 @@ export const nameMatch: Signal = {
       const rarities = name.terms.map((term) => space.rarity(term) + 0.01);
       const total = rarities.reduce((sum, rarity) => sum + rarity, 0) || 1;
       const namesakes = candidates.filter(({ entity }) => space.of(entity).headKey === name.bare).length;
-      return ({ entity }) => {
+      return ({ entity, evidence }) => {
         const { key, coreKey, headKey, nameTerms, headLength } = space.of(entity);
+        // An alias that somebody listed is a name in its own right, however unlike the other.
+        if (evidence.isListed && !nameTerms.some((term) => name.terms.includes(term)))
+          return [3, 1, 1, 1, 0, 0, 0, 0, namesakes + 1];
         let covered = 0;
         let shared = 0;
         for (let i = 0; i < rarities.length; i++) {
@@ -40,7 +43,11 @@ export const nameMatch: Signal = {
           shared++;
         }
         return [
-          key === name.key ? 3 : coreKey === name.key ? 2 : Number(headKey === name.bare),
+          key === name.key || (evidence.isListed && headKey === name.bare && coreKey !== name.key)
+            ? 3
+            : coreKey === name.key
+              ? 2
+              : Number(headKey === name.bare),
           headKey === name.bare ? 1 : 1 - distance(headKey, name.bare) / Math.max(headKey.length, name.bare.length),
           covered / total,
           Math.min(1, shared / (headLength || 1)),
