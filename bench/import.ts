@@ -81,17 +81,23 @@ function writeLines(path: string, values: Iterable<unknown>): string {
 
 /** `import` of the full generated KB and of a tenth of it, from JSON Lines. */
 export async function importGrowth({ folder }: Workspace): Promise<void> {
-  const row = startTable("Importing a generated KB", ["entities", "links", "seconds", "peak memory (MB)"]);
+  const row = startTable("Importing a generated KB", [
+    "entities",
+    "links",
+    "seconds",
+    "processor seconds",
+    "peak memory (MB)",
+  ]);
   const run = async (size: KbSize): Promise<number> => {
     const [file, kb] = [
       writeLines(join(folder, "generated.jsonl"), generateEntities(size, 1)),
       join(folder, "imported"),
     ];
-    const { seconds, megabytes } = await measured(["import", file, "--kb", kb, "--encoder", "none"]);
-    row(...[size.entities, size.links, seconds, megabytes].map(figure));
+    const { seconds, processor, megabytes } = await measured(["import", file, "--kb", kb, "--encoder", "none"]);
+    row(...[size.entities, size.links, seconds, processor, megabytes].map(figure));
     check(megabytes <= 4000, "an import stays within 4 GB");
     for (const path of [file, kb]) rmSync(path, { recursive: true });
-    return seconds;
+    return processor;
   };
   const tenth = await run({ entities: SIZES.full.entities / 10, links: SIZES.full.links / 10 });
   check((await run(SIZES.full)) <= 12 * tenth, "ten times the entities take at most 12 times as long");

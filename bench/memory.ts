@@ -18,6 +18,12 @@ export function privateMegabytes(pid: number): number {
   return sizes.reduce((sum, kilobytes) => sum + Number(kilobytes ?? 0), 0) / 1024;
 }
 
+/** The processor time of a process so far, on all its threads. Linux counts it in hundredths of a second. */
+export function processorSeconds(pid: number): number {
+  const fields = readProc(`${pid}/stat`).replace(/.*\) /, "").split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100 || 0;
+}
+
 /** The highest value that a gauge shows while some work runs. */
 export async function peakDuring(work: Promise<unknown>, gauge: () => number | Promise<number>): Promise<number> {
   const ended = work.then(() => true);

@@ -2,7 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { peakDuring, privateMegabytes } from "./memory.ts";
+import { peakDuring, privateMegabytes, processorSeconds } from "./memory.ts";
 
 export const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 
@@ -43,14 +43,15 @@ export async function sixhop(args: string[], env: Record<string, string> = {}): 
 export async function measured(
   args: string[],
   env: Record<string, string> = {},
-): Promise<{ seconds: number; megabytes: number }> {
+): Promise<{ seconds: number; processor: number; megabytes: number }> {
   const child = spawn(process.execPath, [CLI, ...args], {
     stdio: ["ignore", "ignore", "inherit"],
     env: { ...process.env, ...env },
   });
+  const processor = peakDuring(once(child, "exit"), () => processorSeconds(child.pid!));
   const { result: megabytes, seconds } = await timed(() =>
     peakDuring(once(child, "exit"), () => privateMegabytes(child.pid!)),
   );
   check(child.exitCode === 0, `${args[0]} succeeds`);
-  return { seconds, megabytes };
+  return { seconds, processor: await processor, megabytes };
 }
