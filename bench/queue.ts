@@ -133,7 +133,7 @@ export async function queueFaults(workspace: Workspace): Promise<void> {
   const input = writeInput(workspace, sentencesOf(await workspace.documents("chess", "test")), documents);
   const expected = await sixhop(["link", input, "--kb", directory]);
   const entitiesOf = (line: string): number =>
-    new Set((JSON.parse(line) as LinkedDocument).mentions.map(({ entity }) => entity)).size;
+    new Set((JSON.parse(line) as LinkedDocument).mentions.flatMap(({ entity }) => entity ?? [])).size;
   const links = expected
     .trimEnd()
     .split("\n")

@@ -38,7 +38,7 @@ test("through killed workers, submitter, Redis and Neo4j, every result arrives o
     expect(recorded).toEqual(
       fromLines(expected).map(({ id, mentions }) => [
         String(id),
-        [...new Set<string>(mentions.map(({ entity }) => entity))].sort(),
+        [...new Set<string>(mentions.flatMap(({ entity }) => entity ?? []))].sort(),
       ]),
     );
   } finally {
