@@ -4,7 +4,7 @@ import { byPosition, type Span } from "../../text/offsets.ts";
 import type { Weights } from "../learned/weights.ts";
 import { MentionDetector } from "./detector.ts";
 import { CASE, Page } from "./page.ts";
-import { type Proposal, proposalsOf } from "./proposals.ts";
+import { followsHonorific, type Proposal, proposalsOf } from "./proposals.ts";
 import { shortFormSpans } from "./repeats.ts";
 import { measureSpan, type Setting, SPAN_SIGNALS } from "./span-signals.ts";
 import { untangled } from "./untangle.ts";
@@ -73,7 +73,7 @@ export class LearnedDetector {
     const counts = new Map<string, number>();
     for (const proposal of proposals.values()) {
       const chance = 1 / (1 + Math.exp(-detector.score(measureSpan(proposal, setting, this.#row), 0)));
-      if (chance >= THRESHOLD) scored.push([proposal, chance]);
+      if (chance >= THRESHOLD || followsHonorific(proposal, page)) scored.push([proposal, chance]);
     }
     for (const [{ first, last }] of scored)
       if (last > first) counts.set(page.keys[last], (counts.get(page.keys[last]) ?? 0) + 1);

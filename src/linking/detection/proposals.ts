@@ -16,6 +16,19 @@ export interface Proposal extends Span {
   hit?: AliasHit;
 }
 
+/** Whether it is all the capitalised words after "Mr." or the like, which newswire seldom has. */
+export function followsHonorific({ first, last }: Proposal, page: Page): boolean {
+  const goesOn = page.hasCapital(last + 1) && page.gaps[last + 1] <= GAP.space;
+  return (
+    first > 0 &&
+    page.hasCapital(first - 1) &&
+    HONORIFIC.test(page.keys[first - 1]) &&
+    page.gaps[first] <= GAP.space &&
+    page.cases.slice(first, last + 1).every((written) => written === CASE.title) &&
+    !goesOn
+  );
+}
+
 export const rangeKey = (first: number, last: number): number => first * 64 + (last - first);
 
 /** The KB's aliases, and every run of capitalised words with each part of it. */

@@ -67,7 +67,10 @@ export function resolveWideNames(
   const spans = new Map<Mention, NamedSpan<WideName>>();
   for (const [i, place] of fullNamesOf(texts, kb.folding).entries()) {
     let name = own[i];
-    if (place !== undefined && !name.isPinned) {
+    // "New York" is itself, also beside "New York Times".
+    const isWhole = (): boolean =>
+      name.key.includes(" ") && name.candidates.some(({ entity }) => entity.name === name.text);
+    if (place !== undefined && !name.isPinned && !isWhole()) {
       const [full, byFull] = [own[place], shortForms.get(name) ?? new Map<WideName, WideName>()];
       shortForms.set(name, byFull);
       name = byFull.get(full) ?? {
