@@ -38,6 +38,8 @@ const sentencesOf = (documents: Document[]): Document[] =>
     text.split(/(?<=\.) |\n/).flatMap((sentence) => (sentence.length > 20 ? { text: sentence.slice(0, 120) } : [])),
   );
 
+const BSAED = ["--profile", "bsaed"];
+
 /** Times `submit -o` on workers that were just started, until its last result is on disk. */
 async function queued({ folder }: Workspace, kb: string, args: string[], threads: number[]): Promise<Measures> {
   const home = join(folder, "redis");
@@ -86,13 +88,13 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
     ["articles", articles, 10_000],
   ] as const) {
     // Fills the vector cache.
-    await sixhop(["link", writeInput(workspace, documents, documents.length), "--kb", kb, "-o", linked]);
+    await sixhop(["link", writeInput(workspace, documents, documents.length), ...BSAED, "--kb", kb, "-o", linked]);
     const input = writeInput(workspace, documents, count);
     const link = async (threads: number): Promise<number> =>
       count /
-      (await timed(() => sixhop(["link", input, "--kb", kb, "--threads", String(threads), "-o", linked]))).seconds;
+      (await timed(() => sixhop(["link", input, ...BSAED, "--kb", kb, "--threads", String(threads), "-o", linked]))).seconds;
     const queue = async (...threads: number[]): Promise<number> => {
-      const { seconds } = await queued(workspace, kb, [input, "-o", collected], threads);
+      const { seconds } = await queued(workspace, kb, [input, ...BSAED, "-o", collected], threads);
       check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");
       return count / seconds;
     };

@@ -9,7 +9,7 @@ import type { Workspace } from "./workspace.ts";
 async function librarySeconds(kb: string, documents: Document[], threads: number): Promise<number> {
   const linker = await Linker.open(kb, { threads });
   const { seconds } = await timed(async () => {
-    for await (const result of linker.linkAll(documents)) if (!("mentions" in result)) throw new Error(result.error);
+    for await (const result of linker.linkAll(documents, { profile: "bsaed" })) if (!("mentions" in result)) throw new Error(result.error);
   });
   await linker.close();
   return seconds;
@@ -23,7 +23,7 @@ export function cacheWithoutVectors(folder: string): string {
   return folder;
 }
 
-/** `link` with the default profile, start-up included, through the command and the library. */
+/** `link` with `bsaed`, start-up included, through the command and the library. */
 export async function linkSpeed(workspace: Workspace): Promise<void> {
   const [open, gan] = [await workspace.kb("open"), await workspace.kb("gan")];
   const articles = await workspace.documents("open", "aida-train");
@@ -52,7 +52,7 @@ export async function linkSpeed(workspace: Workspace): Promise<void> {
   for (const [label, kb, documents] of works) {
     writeFileSync(input, documents.map((document) => JSON.stringify(document)).join("\n"));
     const command = async (threads: number, env?: Record<string, string>): Promise<number> =>
-      (await timed(() => sixhop(["link", input, "--kb", kb, "--threads", String(threads), "-o", output], env))).seconds;
+      (await timed(() => sixhop(["link", input, "--profile", "bsaed", "--kb", kb, "--threads", String(threads), "-o", output], env))).seconds;
     await command(2);
     const warm = [await command(1), await command(2), await librarySeconds(kb, documents, 2)];
     const cold = await command(2, { SIXHOP_CACHE: cacheWithoutVectors(join(workspace.folder, "cache")) });
