@@ -92,7 +92,8 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
     const input = writeInput(workspace, documents, count);
     const link = async (threads: number): Promise<number> =>
       count /
-      (await timed(() => sixhop(["link", input, ...BSAED, "--kb", kb, "--threads", String(threads), "-o", linked]))).seconds;
+      (await timed(() => sixhop(["link", input, ...BSAED, "--kb", kb, "--threads", String(threads), "-o", linked])))
+        .seconds;
     const queue = async (...threads: number[]): Promise<number> => {
       const { seconds } = await queued(workspace, kb, [input, ...BSAED, "-o", collected], threads);
       check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");

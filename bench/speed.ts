@@ -9,7 +9,8 @@ import type { Workspace } from "./workspace.ts";
 async function librarySeconds(kb: string, documents: Document[], threads: number): Promise<number> {
   const linker = await Linker.open(kb, { threads });
   const { seconds } = await timed(async () => {
-    for await (const result of linker.linkAll(documents, { profile: "bsaed" })) if (!("mentions" in result)) throw new Error(result.error);
+    for await (const result of linker.linkAll(documents, { profile: "bsaed" }))
+      if (!("mentions" in result)) throw new Error(result.error);
   });
   await linker.close();
   return seconds;
@@ -52,7 +53,11 @@ export async function linkSpeed(workspace: Workspace): Promise<void> {
   for (const [label, kb, documents] of works) {
     writeFileSync(input, documents.map((document) => JSON.stringify(document)).join("\n"));
     const command = async (threads: number, env?: Record<string, string>): Promise<number> =>
-      (await timed(() => sixhop(["link", input, "--profile", "bsaed", "--kb", kb, "--threads", String(threads), "-o", output], env))).seconds;
+      (
+        await timed(() =>
+          sixhop(["link", input, "--profile", "bsaed", "--kb", kb, "--threads", String(threads), "-o", output], env),
+        )
+      ).seconds;
     await command(2);
     const warm = [await command(1), await command(2), await librarySeconds(kb, documents, 2)];
     const cold = await command(2, { SIXHOP_CACHE: cacheWithoutVectors(join(workspace.folder, "cache")) });
