@@ -30,11 +30,13 @@ const givenFields = (edit: PlacedEdit): string[] =>
     value === undefined || /^(id|place|isChange)$/.test(field) ? [] : field,
   );
 
-export const changesOnlyLinks = (edit: PlacedEdit): boolean =>
-  givenFields(edit).length > 0 &&
-  givenFields(edit).every(
-    (field) => (field === "add" || field === "remove") && String(Object.keys(edit[field]!)) === "links",
+export function changesOnlyLinks(edit: PlacedEdit): boolean {
+  const fields = givenFields(edit);
+  return (
+    fields.length > 0 &&
+    fields.every((field) => (field === "add" || field === "remove") && String(Object.keys(edit[field]!)) === "links")
   );
+}
 
 /** Joins an entity's successive additions, and its successive removals, as each edit costs all that the entity has. */
 export function joined(edits: PlacedEdit[]): PlacedEdit[] {

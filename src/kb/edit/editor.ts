@@ -45,13 +45,14 @@ export class Editor {
   apply(given: PlacedEdit[]): void {
     const { tables } = this.#kb;
     const edits = joined(given);
-    const numbers = edits.map((edit) =>
-      edit.delete ? this.#delete(edit) : changesOnlyLinks(edit) ? undefined : this.#change(edit),
+    const onlyLinks = edits.map(changesOnlyLinks);
+    const numbers = edits.map((edit, i) =>
+      edit.delete ? this.#delete(edit) : onlyLinks[i] ? undefined : this.#change(edit),
     );
     for (const [i, edit] of edits.entries()) {
       const number = tables.numberOf(edit.id);
-      if (number !== undefined && (number === numbers[i] || changesOnlyLinks(edit))) this.#changeLinks(number, edit);
-      else if (changesOnlyLinks(edit)) this.#leaveOut("links whose source is no entity", edit);
+      if (number !== undefined && (number === numbers[i] || onlyLinks[i])) this.#changeLinks(number, edit);
+      else if (onlyLinks[i]) this.#leaveOut("links whose source is no entity", edit);
     }
   }
 
@@ -82,9 +83,7 @@ export class Editor {
     }
     if (edit.place && edit.name && known !== undefined) edit.isChange = true;
     const old = known === undefined ? undefined : tables.row(known);
-    const entity = withinLimits(this.#edited(old && entityOfRow(old), edit), (reason) =>
-      this.#omissions.add(reason, describe(edit)),
-    );
+    const entity = withinLimits(this.#edited(old && entityOfRow(old), edit), (reason) => this.#leaveOut(reason, edit));
     if (!entity) return undefined;
     const number = known ?? tables.overlay.nodeCount++;
     const aliases: Aliases = old && edit.aliases === undefined ? this.#aliases.read(number, old[1]) : new Map();
@@ -116,7 +115,7 @@ export class Editor {
       const text = textOf(alias);
       const { count, occurrences } = typeof alias === "string" ? ({} as Partial<Alias>) : alias;
       if (this.#aliases.fits(text)) aliases.set(text, { count: count ?? aliases.get(text)?.count ?? 0, occurrences });
-      else this.#omissions.add(`aliases that are blank or over ${MAX_KEY_BYTES} bytes`, describe(edit));
+      else this.#leaveOut(`aliases that are blank or over ${MAX_KEY_BYTES} bytes`, edit);
     };
     edit.aliases?.forEach(add);
     // Every spelling goes, as any that stayed would still match.
