@@ -26,7 +26,7 @@ export interface LinkFlags extends LinkingFlags, TableFlags {
 }
 
 export async function linkCommand(paths: string[], flags: LinkFlags): Promise<void> {
-  const { text: texts, format, profile, detect, minScore, topK, explain, threads, record, run, neo4j } = flags;
+  const { text: texts, format, profile, detect, minScore, types, topK, explain, threads, record, run, neo4j } = flags;
   if (!record && (run ?? neo4j) !== undefined) throw new InputError("--run and --neo4j go with --record");
   const files = inputFiles(paths, texts !== undefined);
   const output = new Output(flags.output === "-" ? undefined : flags.output, files);
@@ -37,7 +37,7 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
   const view = !csv && flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
   const table = validate(tableOptionsSchema, { columns: flags.column, encoding: flags.encoding });
   const input = { texts, files, format, ...table, printsResults: flags.output === undefined && process.stdout.isTTY };
-  const options = { profile, detect, minScore, topK, explain };
+  const options = { profile, detect, minScore, types, topK, explain };
   const kb = await kbDirectory(flags);
   const server = neo4j ?? (isNeo4jUrl(flags.kb) ? flags.kb : undefined);
   const recorder =

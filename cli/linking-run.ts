@@ -14,6 +14,7 @@ export interface LinkingFlags extends KbFlags {
   profile: Profile;
   detect?: boolean;
   minScore?: number;
+  types?: string[];
   threads?: number;
 }
 

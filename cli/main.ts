@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { codeOf, messageOf } from "../src/errors.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
+import { training } from "./train-options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -35,13 +36,12 @@ const {
   json,
   profile,
   readsKb,
+  repeated,
   results,
   server,
   threads,
   timeLimit,
 } = options;
-
-const repeated = (value: string, values?: string[]): string[] => [...(values ?? []), value];
 
 command(
   "import <files...>",
@@ -103,18 +103,8 @@ command(
   changesKb,
   tables,
   json,
-)
-  .option(
-    "--dev <file>",
-    "labelled documents to check on (default: a seventh of the others); may be repeated",
-    repeated,
-  )
-  .option("--unlabelled <file>", "learn from the unambiguous names in your own documents; may be repeated", repeated)
-  .addOption(
-    new Option("--profile <name>", "fast leaves the encoder out").choices(["balanced", "fast"]).default("balanced"),
-  )
-  .option("--seed <n>", "the same seed gives the same weights (default: 1)", count)
-  .option("--reset", "go back to the package's weights");
+  training,
+);
 
 command(
   "embed",

@@ -13,7 +13,14 @@ function share(text: string): number {
   return Number(text);
 }
 
-type Options = (command: Command) => Command;
+const paths = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((path) => path.trim()),
+];
+
+export const repeated = (value: string, values?: string[]): string[] => [...(values ?? []), value];
+
+export type Options = (command: Command) => Command;
 
 export const json: Options = (command) => command.option("--json", "write JSON, also on a terminal");
 
@@ -84,6 +91,7 @@ export const results: Options = (command) =>
         "csv",
       ]),
     )
+    .option("--types <paths>", "keep only the mentions under these types, such as /person,/location/city", paths)
     .option("--top-k <n>", "list each mention's n best candidates", count)
     .option("--explain", "give every signal, and the hyperlink paths behind each link")
     .addOption(

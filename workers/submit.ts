@@ -53,8 +53,8 @@ const ownOptions = tableOptionsSchema.extend({
 
 /** With every default filled in, so that equal settings compare equal, and a later default changes no run. */
 function settingsOf(options: LinkOptions, record: RecordMode | undefined): RunSettings {
-  const { profile = PROFILES[0], detect = false, topK, explain = false, minScore } = checkOptions(options);
-  return { options: { profile, detect, topK, explain, minScore }, record };
+  const { profile = PROFILES[0], detect = false, topK, explain = false, minScore, types } = checkOptions(options);
+  return { options: { profile, detect, topK, explain, minScore, types }, record };
 }
 
 /** Checks that a run is the one that these settings describe, and gives its state. */

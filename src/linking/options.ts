@@ -9,6 +9,8 @@ export interface LinkOptions {
   detect?: boolean;
   /** A link that scores less is NIL. From 0 to 1. */
   minScore?: number;
+  /** Keep only the mentions that have one of these types, such as `/person`, or one below it. */
+  types?: string[];
   /** List this many of each mention's best candidates, as `ranking`. */
   topK?: number;
   /** Give every signal, and the hyperlink paths that supported each winner. */
@@ -19,6 +21,7 @@ const optionsSchema = z.strictObject({
   profile: z.enum(PROFILES).optional(),
   detect: z.boolean().optional(),
   minScore: z.number().min(0).max(1).optional(),
+  types: z.array(z.string().min(1)).min(1).optional(),
   topK: z.int().positive().optional(),
   explain: z.boolean().optional(),
 });

@@ -33,7 +33,7 @@ export function linkedMention(
     entity: winner?.entity.id ?? null,
     name: winner?.entity.name ?? null,
     score: rounded(winner?.score ?? ranking.nil ?? 1 - (best?.score ?? 0)),
-    types: withAncestors(winner?.entity.types ?? []),
+    types: withAncestors(winner ? (winner.entity.types ?? []) : (ranking.types ?? [])),
     given,
   };
   if (winner?.entity.wikidata) linked.wikidata = winner.entity.wikidata;

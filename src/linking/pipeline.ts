@@ -1,6 +1,7 @@
 import type { Document, LinkedDocument, Mention } from "../documents/document.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import type { Method, MethodOptions } from "./method.ts";
+import { openMethod } from "./open-method.ts";
 import type { LinkOptions } from "./options.ts";
 import { linkedMention } from "./output.ts";
 import { PROFILES, type Profile } from "./profiles.ts";
@@ -20,7 +21,7 @@ export class Pipeline {
   prepare({ profile = PROFILES[0] }: LinkOptions): Promise<Method> {
     let method = this.#methods.get(profile);
     if (!method) {
-      method = this.#open(profile);
+      method = openMethod(this.#kb, profile, this.#options);
       method.catch(() => this.#methods.delete(profile));
       this.#methods.set(profile, method);
     }
@@ -47,11 +48,5 @@ export class Pipeline {
 
   async close(): Promise<void> {
     for (const method of this.#methods.values()) await (await method.catch(() => undefined))?.close();
-  }
-
-  async #open(profile: Profile): Promise<Method> {
-    return profile === "fast" || profile === "balanced"
-      ? (await import("./learned/method.ts")).learnedMethod(this.#kb, profile, this.#options)
-      : (await import("./published.ts")).publishedMethod(this.#kb, profile, this.#options);
   }
 }

@@ -14,6 +14,8 @@ export interface Ranking {
   candidates: ScoredCandidate[];
   /** The chance of NIL. Without it, NIL is the answer only where there is no candidate. */
   nil?: number;
+  /** What the context implies that the name is, with ancestors. They are the types of a NIL. */
+  types?: string[];
   support?: Support[];
 }
 
