@@ -1,5 +1,5 @@
 import { exec } from "node:child_process";
-import { mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { importFiles } from "../importers/index.ts";
@@ -35,7 +35,7 @@ export class Workspace {
 
   /** The dump or entity files of a data set. */
   sources(name: string): string[] {
-    const files = readdirSync(join(this.data, name)).filter((file) => /^(entities|pages-articles)/.test(file));
+    const files = readdirSync(join(this.data, name)).filter((file) => /^(entities|pages-articles|kb\.json)/.test(file));
     return files.sort().map((file) => join(this.data, name, file));
   }
 
@@ -69,7 +69,9 @@ export class Workspace {
   }
 
   path(name: string, file: string): string {
-    return join(this.data, name, `${file}.jsonl.gz`);
+    const path = join(this.data, name, `${file}.jsonl.gz`);
+    // CCKS files have their own names.
+    return existsSync(path) ? path : join(this.data, name, `${file}.json.gz`);
   }
 
   async documents(name: string, file: string): Promise<Document[]> {

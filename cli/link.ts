@@ -1,5 +1,6 @@
+import { asWritten } from "../src/documents/ccks.ts";
 import { withCodePoints } from "../src/documents/check.ts";
-import type { DocumentFormat } from "../src/documents/read.ts";
+import type { DocumentFormat } from "../src/documents/formats.ts";
 import { InputError } from "../src/errors.ts";
 import { tableOptionsSchema } from "../src/files/columns.ts";
 import { stringifyJson } from "../src/files/json.ts";
@@ -48,12 +49,13 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
     for await (const result of linkInput({ kb, threads }, input, optionsToRecord(options, record))) {
       if ("failure" in result && view) continue;
       if ("linked" in result) await recorder?.add(result.linked);
-      const shown = "failure" in result ? result.failure : withCodePoints(asAsked(result.linked, options, record));
+      const asked = "failure" in result ? undefined : asAsked(result.linked, options, record);
+      const shown = "failure" in result ? result.failure : withCodePoints(asked!);
       const written = csv
         ? (++count === 1 ? csv.CSV_HEADER : "") + csv.csvRows(shown, count)
         : view && "mentions" in shown
           ? view.describeLinks(shown)
-          : `${stringifyJson(shown)}\n`;
+          : `${stringifyJson(asked ? asWritten(asked) : shown)}\n`;
       const isRead = await output.write(written);
       if (!isRead && !recorder) break;
     }

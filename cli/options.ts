@@ -1,5 +1,6 @@
 // The options that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DOCUMENT_FORMATS } from "../src/documents/formats.ts";
 import { PROFILES } from "../src/linking/profiles.ts";
 import { RECORD_MODES } from "../src/neo4j/record-modes.ts";
 
@@ -85,11 +86,9 @@ export const profile: Options = (command) =>
 export const results: Options = (command) =>
   tables(command)
     .addOption(
-      new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices([
-        "text",
-        "jsonl",
-        "csv",
-      ]),
+      new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices(
+        DOCUMENT_FORMATS,
+      ),
     )
     .option("--types <paths>", "keep only the mentions under these types, such as /person,/location/city", paths)
     .option("--top-k <n>", "list each mention's n best candidates", count)

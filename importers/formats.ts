@@ -1,13 +1,14 @@
 import { InputError } from "../src/errors.ts";
 import { extensionOf } from "../src/files/bytes.ts";
 import { NOT_UTF8 } from "../src/files/lines.ts";
+import { ccks } from "./baidu/ccks.ts";
 import type { Importer } from "./importer.ts";
 import { mediawiki } from "./mediawiki/index.ts";
 import { csv, json, jsonl } from "./own/entities.ts";
 import { wikidata } from "./wikidata/index.ts";
 
 /** In the order in which they are asked to recognise a file. */
-export const IMPORTERS = { wikidata, jsonl, json, mediawiki, csv } satisfies Record<string, Importer>;
+export const IMPORTERS = { wikidata, ccks, jsonl, json, mediawiki, csv } satisfies Record<string, Importer>;
 
 export type Format = keyof typeof IMPORTERS;
 

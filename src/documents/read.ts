@@ -6,10 +6,10 @@ import type { TableOptions } from "../files/columns.ts";
 import { readElements } from "../files/json-array.ts";
 import { decodeText, MAX_LINE_BYTES, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
 import { compareText } from "../text/names.ts";
+import { formatOfLabels, fromCcks, isCcksRow } from "./ccks.ts";
 import { checkDocument } from "./check.ts";
 import type { Document, FailedDocument } from "./document.ts";
-
-export type DocumentFormat = "jsonl" | "csv" | "text";
+import type { CcksFormat, DocumentFormat } from "./formats.ts";
 
 export interface DocumentOptions extends TableOptions {
   /** The default goes by each file's extension, else by how it begins. */
@@ -36,7 +36,8 @@ export type Entry = { place: Place; document: Document } | { failure: FailedDocu
 export function failureOf(error: unknown, place: Place | undefined, value?: unknown): { failure: FailedDocument } {
   if (!(error instanceof InputError)) throw error;
   const message = place && !error.place ? `${describePlace(place)}: ${error.message}` : error.message;
-  return { failure: { id: (value as Partial<Document> | null | undefined)?.id, error: message } };
+  const fields = value as Partial<Document> | null | undefined;
+  return { failure: { id: fields?.id ?? fields?.text_id, error: message } };
 }
 
 function filesUnder(folder: string): string[] {
@@ -64,12 +65,22 @@ function nestsDeeper(value: unknown, depth: number): boolean {
   );
 }
 
-function entryOf(place: Place, parse: () => unknown): Entry | undefined {
+const ownDocument = (value: unknown): Document => checkDocument(value, "codePoints");
+
+/** Reads a file's JSON values. Unless the user has named the format, CCKS rows are known by their fields. */
+function jsonReader(named: DocumentFormat | undefined, head: string): (value: unknown) => Document {
+  if (named === "jsonl") return ownDocument;
+  if (named) return (value) => fromCcks(value, named as CcksFormat, true);
+  const format = formatOfLabels(head);
+  return (value) => (isCcksRow(value) ? fromCcks(value, format) : ownDocument(value));
+}
+
+function entryOf(place: Place, parse: () => unknown, read = ownDocument): Entry | undefined {
   let value: unknown;
   try {
     value = parse();
     if (nestsDeeper(value, MAX_DEPTH)) throw new InputError(`its fields nest deeper than the limit of ${MAX_DEPTH}`);
-    return value === undefined ? undefined : { place, document: checkDocument(value, "codePoints") };
+    return value === undefined ? undefined : { place, document: read(value) };
   } catch (error) {
     return failureOf(error, place, value);
   }
@@ -112,9 +123,10 @@ export async function* readDocuments(
         yield { place, document: { id, text: await readWhole(bytes, place) } };
         continue;
       }
+      const read = jsonReader(options.format, head);
       for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, place.file)) {
         for (const line of lines) {
-          const entry = entryOf(line.place, () => parseJsonLine(line));
+          const entry = entryOf(line.place, () => parseJsonLine(line), read);
           if (entry) yield entry;
         }
       }

@@ -44,7 +44,11 @@ export interface Classification {
 }
 
 /** What every importer yields, whatever its format. A later record replaces an earlier one of the same id. */
-export type KbRecord = { place?: Place } & (
+export type KbRecord = {
+  place?: Place;
+  /** The values of an entity's attributes. Each that is clearly the name of another entity becomes a link. */
+  references?: string[];
+} & (
   | { kind: "entity"; entity: Entity }
   /** An entity with its own text, in which the occurrences of every alias are counted. */
   | { kind: "article"; entity: Entity; hyperlinks: Hyperlink[]; text: string }

@@ -1,4 +1,6 @@
 import { simplify } from "../../text/han.ts";
+import { withoutQualifier } from "../../text/names.ts";
+import { resolveReferences } from "./references.ts";
 import type { Omission } from "./report.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -11,10 +13,12 @@ const PAGES = `
   CREATE VIEW sourced_pairs AS
     SELECT serial, source, staged_pairs.target FROM staged_pairs
     LEFT JOIN (SELECT serial, id FROM pages WHERE kind = 'entity') ON source = id;
+  CREATE TEMP TABLE named_links (serial INTEGER, target VARCHAR);
   CREATE VIEW written_links AS
     SELECT serial, unnest(targets) AS title, unnest(anchors) AS anchor
     FROM staged_links WHERE serial NOT IN (FROM dropped)
-    UNION ALL SELECT serial, target, NULL FROM sourced_pairs WHERE serial IS NOT NULL`;
+    UNION ALL SELECT serial, target, NULL FROM sourced_pairs WHERE serial IS NOT NULL
+    UNION ALL SELECT serial, target, NULL FROM named_links`;
 
 const EXACT_TITLES = "CREATE VIEW titles AS SELECT id AS title, serial FROM pages";
 
@@ -103,10 +107,12 @@ const OMISSIONS: [reason: string, sql: string][] = [
  */
 export async function resolvePages(workbench: Workbench, foldsTitles: boolean, top?: number): Promise<Omission[]> {
   workbench.define("simplified", simplify);
+  workbench.define("without_qualifier", withoutQualifier);
+  await workbench.run(PAGES);
+  const unlinked = await resolveReferences(workbench);
   const titles = foldsTitles ? FOLDED_TITLES : EXACT_TITLES;
-  for (const sql of [PAGES, titles, LANDINGS, LINKS, EDGES, top ? topKept(top) : ALL_KEPT, NUMBERS])
-    await workbench.run(sql);
+  for (const sql of [titles, LANDINGS, LINKS, EDGES, top ? topKept(top) : ALL_KEPT, NUMBERS]) await workbench.run(sql);
   const omissions: Omission[] = [];
   for (const [reason, sql] of OMISSIONS) omissions.push(await workbench.omission(reason, sql));
-  return omissions;
+  return [...omissions, ...unlinked];
 }

@@ -10,6 +10,7 @@ const COLUMNS = {
     description: 'VARCHAR', popularity: 'DOUBLE', url: 'VARCHAR', other_fields: 'VARCHAR'`,
   aliases: "serial: 'INTEGER', id: 'VARCHAR', text: 'VARCHAR', count: 'DOUBLE', occurrences: 'DOUBLE'",
   links: "serial: 'INTEGER', targets: 'VARCHAR[]', anchors: 'VARCHAR[]'",
+  references: "serial: 'INTEGER', id: 'VARCHAR', names: 'VARCHAR[]'",
   pairs: "source: 'VARCHAR', target: 'VARCHAR'",
   items:
     "serial: 'INTEGER', id: 'VARCHAR', label: 'VARCHAR', classes: 'VARCHAR[]', superclasses: 'VARCHAR[]', page: 'VARCHAR'",

@@ -14,6 +14,13 @@ const LINKS_A_ROW = 500;
 /** A text past the key limit is no id and no alias, so one character over is as good as all of it. */
 const asKey = (text: string): string => text.slice(0, MAX_KEY_BYTES + 1).toWellFormed();
 
+function rowsOf(texts: string[]): string[][] {
+  const rows: string[][] = [];
+  for (let start = 0; start < texts.length; start += LINKS_A_ROW)
+    rows.push(texts.slice(start, start + LINKS_A_ROW).map(asKey));
+  return rows;
+}
+
 /** Writes one thread's records to flat files as they arrive, for DuckDB to join. */
 export class Staging {
   /** The next record's place in the whole input. */
@@ -59,6 +66,8 @@ export class Staging {
       this.#file("aliases").writeJson({ serial, id: id.toWellFormed(), text: asKey(text), count, occurrences });
     }
     this.#addLinks(serial, links ?? []);
+    for (const names of rowsOf(record.references ?? []))
+      this.#file("references").writeJson({ serial, id: id.toWellFormed(), names });
     if (record.kind !== "article") return;
     const { hyperlinks, text } = record;
     this.#addLinks(
@@ -116,9 +125,8 @@ export class Staging {
   }
 
   #addLinks(serial: number, targets: string[], anchors?: string[]): void {
-    const row = (texts: string[], start: number): string[] => texts.slice(start, start + LINKS_A_ROW).map(asKey);
-    for (let start = 0; start < targets.length; start += LINKS_A_ROW) {
-      this.#file("links").writeJson({ serial, targets: row(targets, start), anchors: anchors && row(anchors, start) });
-    }
+    const anchorRows = anchors && rowsOf(anchors);
+    for (const [i, row] of rowsOf(targets).entries())
+      this.#file("links").writeJson({ serial, targets: row, anchors: anchorRows?.[i] });
   }
 }

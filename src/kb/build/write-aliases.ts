@@ -1,4 +1,3 @@
-import { withoutQualifier } from "../../text/names.ts";
 import { PhraseTable } from "../../text/phrase-table.ts";
 import { keyWords } from "../../text/fold.ts";
 import { PHRASES_FILE } from "../arrays.ts";
@@ -60,7 +59,6 @@ function spellingsOf(senses: StagedSense[], occurrencesOf?: (text: string) => nu
 /** Writes the alias index, the phrase table that finds its keys in text, and each entity's keys. */
 export async function writeAliases(build: Build, texts: Texts): Promise<{ aliases: number; omission: Omission }> {
   const { workbench, base, folding, onProgress } = build;
-  workbench.define("without_qualifier", withoutQualifier);
   workbench.define("match_key", (text) => folding.key(text));
   await workbench.run(SENSES);
   const omission = await workbench.omission(
