@@ -1,8 +1,10 @@
 import type { Document } from "../src/documents/document.ts";
 import { listFiles } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
-import { Evaluation, type LinkError, type Scores } from "../src/evaluation/evaluation.ts";
+import { CcksEvaluation } from "../src/evaluation/ccks-evaluation.ts";
+import { Evaluation, type LinkError, type Measures, type Scores } from "../src/evaluation/evaluation.ts";
 import { MAX_CANDIDATES } from "../src/linking/candidates.ts";
+import { documentOptions } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
 import { counted, percent, printJson, wantsJson } from "./output.ts";
@@ -12,7 +14,10 @@ export interface EvalFlags extends LinkingFlags {
   errors: number;
 }
 
-function describeScores(scores: Scores): string {
+const describeMeasures = ({ precision, recall, f1 }: Measures): string =>
+  [precision, recall, f1].map(percent).join(", ");
+
+function describeScores(scores: Scores, ccks: Measures | undefined): string {
   return table([
     ["documents", counted(scores.documents)],
     ["mentions", `${counted(scores.mentions)}, of which ${counted(scores.linkedMentions)} linked`],
@@ -21,7 +26,8 @@ function describeScores(scores: Scores): string {
     ["NIL precision, recall", [scores.nilPrecision, scores.nilRecall].map(percent).join(", ")],
     ["candidate recall", percent(scores.candidateRecall)],
     ["calibration error", percent(scores.calibrationError)],
-    ["end-to-end precision, recall, F1", [scores.precision, scores.recall, scores.f1].map(percent).join(", ")],
+    ["end-to-end precision, recall, F1", describeMeasures(scores)],
+    ...(ccks ? [["CCKS precision, recall, F1", describeMeasures(ccks)]] : []),
   ]);
 }
 
@@ -47,23 +53,25 @@ export async function evalCommand(paths: string[], flags: EvalFlags): Promise<vo
       throw new InputError('expected "mentions" with gold labels; a document without any has "mentions": []');
     return detect ? { text: document.text } : document;
   };
-  const evaluation = new Evaluation();
+  const [evaluation, official] = [new Evaluation(), new CcksEvaluation()];
   let failed = 0;
   for await (const result of linkInput(
     { kb: await kbDirectory(flags), threads: flags.threads },
-    { files: listFiles(paths), prepare },
+    { files: listFiles(paths), ...documentOptions(flags), prepare },
     { profile, minScore, topK: MAX_CANDIDATES },
   )) {
     if ("failure" in result) failed++;
-    else evaluation.add(result.document, result.linked, detect);
+    else for (const tally of [evaluation, official]) tally.add(result.document, result.linked, detect);
   }
 
-  const scores = evaluation.scores();
+  const [scores, ccks] = [evaluation.scores(), official.scores()];
   if (scores.mentions === 0)
-    throw new InputError('no mention has a gold label: give each an "entity", which is null for NIL');
+    throw new InputError(
+      'no mention has a gold label: give each an "entity", which is null for NIL, or in CCKS a "kb_id"',
+    );
   if (wantsJson(flags))
-    return printJson({ profile, detect, ...scores, failedDocuments: failed, errors: evaluation.errors });
-  console.log(describeScores(scores));
+    return printJson({ profile, detect, ...scores, ccks, failedDocuments: failed, errors: evaluation.errors });
+  console.log(describeScores(scores, ccks));
   if (failed > 0) console.log(`\n${counted(failed)} documents could not be linked, and are not counted.`);
   if (evaluation.errors.length > 0) console.log(`\n${describeErrors(evaluation.errors, flags.errors)}`);
 }

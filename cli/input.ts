@@ -1,6 +1,13 @@
-import { listFiles } from "../src/documents/read.ts";
+import { type DocumentOptions, listFiles } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
 import { STDIN } from "../src/files/bytes.ts";
+import { tableOptionsSchema } from "../src/files/columns.ts";
+import { validate } from "../src/files/schema.ts";
+import type { DocumentFlags } from "./options.ts";
+
+export function documentOptions({ format, column: columns, encoding }: DocumentFlags): DocumentOptions {
+  return { format, ...validate(tableOptionsSchema, { columns, encoding }) };
+}
 
 /** The files of documents that a command was given. With no input named, that is standard input. */
 export function inputFiles(paths: string[], hasOtherInput = false): string[] {

@@ -1,23 +1,18 @@
 import { asWritten } from "../src/documents/ccks.ts";
 import { withCodePoints } from "../src/documents/check.ts";
-import type { DocumentFormat } from "../src/documents/formats.ts";
 import { InputError } from "../src/errors.ts";
-import { tableOptionsSchema } from "../src/files/columns.ts";
 import { stringifyJson } from "../src/files/json.ts";
-import { validate } from "../src/files/schema.ts";
 import { isNeo4jUrl } from "../src/neo4j/address.ts";
 import { asAsked, optionsToRecord } from "../src/neo4j/document-row.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
-import { inputFiles } from "./input.ts";
+import { documentOptions, inputFiles } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
-import type { TableFlags } from "./options.ts";
 import { describeOmission, Output, wantsJson, warn } from "./output.ts";
 
-export interface LinkFlags extends LinkingFlags, TableFlags {
+export interface LinkFlags extends LinkingFlags {
   csv?: boolean;
   text?: string[];
-  format?: DocumentFormat;
   topK?: number;
   explain?: boolean;
   output?: string;
@@ -27,7 +22,7 @@ export interface LinkFlags extends LinkingFlags, TableFlags {
 }
 
 export async function linkCommand(paths: string[], flags: LinkFlags): Promise<void> {
-  const { text: texts, format, profile, detect, minScore, types, topK, explain, threads, record, run, neo4j } = flags;
+  const { text: texts, profile, detect, minScore, types, topK, explain, threads, record, run, neo4j } = flags;
   if (!record && (run ?? neo4j) !== undefined) throw new InputError("--run and --neo4j go with --record");
   const files = inputFiles(paths, texts !== undefined);
   const output = new Output(flags.output === "-" ? undefined : flags.output, files);
@@ -36,8 +31,12 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
     throw new InputError("CSV has no room for --json, --top-k or --explain; write JSON Lines");
   const csv = writesCsv ? await import("./csv-view.ts") : undefined;
   const view = !csv && flags.output === undefined && !wantsJson(flags) ? await import("./link-view.ts") : undefined;
-  const table = validate(tableOptionsSchema, { columns: flags.column, encoding: flags.encoding });
-  const input = { texts, files, format, ...table, printsResults: flags.output === undefined && process.stdout.isTTY };
+  const input = {
+    texts,
+    files,
+    ...documentOptions(flags),
+    printsResults: flags.output === undefined && process.stdout.isTTY,
+  };
   const options = { profile, detect, minScore, types, topK, explain };
   const kb = await kbDirectory(flags);
   const server = neo4j ?? (isNeo4jUrl(flags.kb) ? flags.kb : undefined);

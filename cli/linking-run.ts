@@ -7,10 +7,11 @@ import type { LinkOptions } from "../src/linking/options.ts";
 import type { Profile } from "../src/linking/profiles.ts";
 import { mapInOrder } from "../src/pool/in-order.ts";
 import { workOf } from "../src/pool/pool.ts";
+import type { DocumentFlags } from "./options.ts";
 import { type KbFlags, warn } from "./output.ts";
 import { Progress } from "./progress.ts";
 
-export interface LinkingFlags extends KbFlags {
+export interface LinkingFlags extends KbFlags, DocumentFlags {
   profile: Profile;
   detect?: boolean;
   minScore?: number;

@@ -1,6 +1,6 @@
 // The options that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DOCUMENT_FORMATS } from "../src/documents/formats.ts";
+import { DOCUMENT_FORMATS, type DocumentFormat } from "../src/documents/formats.ts";
 import { PROFILES } from "../src/linking/profiles.ts";
 import { RECORD_MODES } from "../src/neo4j/record-modes.ts";
 
@@ -56,7 +56,7 @@ export const tables: Options = (command) =>
       "the column of a field that has none of the usual names; may be repeated",
       column,
     )
-    .option("--encoding <name>", "of CSV and TSV files, such as windows-1252 or gb18030 (default: utf-8)");
+    .option("--encoding <name>", "of the input, such as gb18030 or windows-1252 (default: utf-8)");
 
 export const changesKb: Options = (command) =>
   force(command)
@@ -77,19 +77,26 @@ export const threads: Options = (command) =>
 export const timeLimit: Options = (command) =>
   command.option("--time-limit <seconds>", "the most time for one document (default: 600)", count);
 
+export interface DocumentFlags extends TableFlags {
+  format?: DocumentFormat;
+}
+
+const documents: Options = (command) =>
+  tables(command).addOption(
+    new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices(
+      DOCUMENT_FORMATS,
+    ),
+  );
+
+/** For each command that reads documents and links them. */
 export const profile: Options = (command) =>
-  command
+  documents(command)
     .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))
     .option("--detect", "find the mentions even where a document gives them")
     .option("--min-score <p>", "make NIL of every link that scores less, from 0 to 1", share);
 
 export const results: Options = (command) =>
-  tables(command)
-    .addOption(
-      new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices(
-        DOCUMENT_FORMATS,
-      ),
-    )
+  command
     .option("--types <paths>", "keep only the mentions under these types, such as /person,/location/city", paths)
     .option("--top-k <n>", "list each mention's n best candidates", count)
     .option("--explain", "give every signal, and the hyperlink paths behind each link")

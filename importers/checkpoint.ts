@@ -26,9 +26,17 @@ export interface Checkpoint {
   staged: Staged;
   facts: Facts;
   serial: number;
-  /** The input files that are done, by their place in the list. */
-  done: number[];
+  /** The input files that are done, as runs of places in the list: a folder of pages may have millions. */
+  done: [first: number, last: number][];
   bookmark?: Bookmark;
+}
+
+export const isDone = ({ done }: Checkpoint, file: number): boolean =>
+  done.some(([first, last]) => first <= file && file <= last);
+
+export function withDone({ done }: Checkpoint, file: number): Checkpoint["done"] {
+  const run = done.at(-1);
+  return run?.[1] === file - 1 ? done.with(-1, [run[0], file]) : [...done, [file, file]];
 }
 
 function findCheckpoint(folder: string): Checkpoint | undefined {

@@ -7,20 +7,21 @@ import { STDIN, statInput } from "../src/files/bytes.ts";
 import { tableOptionsSchema } from "../src/files/columns.ts";
 import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb } from "../src/kb/build/build.ts";
-import type { ImportReport } from "../src/kb/build/report.ts";
+import { type ImportReport, Omissions } from "../src/kb/build/report.ts";
 import type { RecordSource } from "../src/kb/build/source.ts";
 import { nameOf } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
 import { FORMATS, type Format } from "./formats.ts";
 import type { FieldOptions } from "./importer.ts";
+import { withFoldersOpened } from "./inputs.ts";
 import { Reading } from "./reading.ts";
 
 /** More threads than this wait for the one that cuts the files, and each takes memory. */
 const MAX_THREADS = 12;
 
 export interface ImportOptions extends BuildOptions, FieldOptions {
-  /** `jsonl`, `json`, `csv`, `mediawiki` or `wikidata`. Without it, each file's first characters tell. */
+  /** `jsonl`, `json`, `csv`, `mediawiki`, `wikidata`, `ccks`, `baike`, `cndbpedia` or `ownthink`. Without it, each file's first characters tell. */
   format?: string;
   /** Keep what a file that is cut short holds, instead of failing. */
   allowPartial?: boolean;
@@ -58,18 +59,21 @@ const argumentsSchema = z.object({
 /** A file's size and the time of its last change; nothing for a pipe, which cannot be read again. */
 function stateOf(path: string): { size: number; mtimeMs: number } | undefined {
   const stats = path === STDIN ? undefined : statInput(path);
-  if (stats?.isDirectory()) throw new InputError("this is a folder; name the files in it", { file: path });
+  if (stats?.isDirectory())
+    throw new InputError("a link to a folder is not followed; name that folder", { file: path });
   return stats?.isFile() ? { size: stats.size, mtimeMs: stats.mtimeMs } : undefined;
 }
 
 /**
- * Imports files, plain or compressed, into a KB directory or Neo4j. They replace its current version, in one step.
+ * Imports files, plain or compressed, and folders of saved pages into a KB directory or Neo4j. They replace its current version, in one step.
  *
  * @example
  * const { manifest } = await importFiles(["entities.jsonl"], "kb", { encoder: "none" });
  */
-export async function importFiles(paths: string[], kb: string, options: ImportOptions = {}): Promise<ImportResult> {
-  validate(argumentsSchema, { paths, kb, options });
+export async function importFiles(given: string[], kb: string, options: ImportOptions = {}): Promise<ImportResult> {
+  validate(argumentsSchema, { paths: given, kb, options });
+  const omissions = new Omissions();
+  const paths = withFoldersOpened(given, omissions);
   const { format, allowPartial, columns, encoding, listSeparator, onProgress } = options;
   const threads = options.threads ?? Math.min(availableParallelism(), MAX_THREADS);
   const states = paths.map(stateOf);
@@ -89,6 +93,7 @@ export async function importFiles(paths: string[], kb: string, options: ImportOp
     let isResumed: true | undefined;
     const source: RecordSource = {
       ...kept,
+      omissions,
       resumeKey: states.every(Boolean) ? key : undefined,
       async stage(folder) {
         const reading = new Reading(folder, {

@@ -3,6 +3,7 @@ import {
   type Bytes,
   CutShortError,
   displayName,
+  encodingsOf,
   peekText,
   readBytes,
   type SeekPoint,
@@ -13,8 +14,8 @@ import type { OnProgress } from "../src/kb/build/report.ts";
 import { merged } from "../src/kb/build/staged.ts";
 import { Staging } from "../src/kb/build/staging.ts";
 import { Crew } from "../src/threads/crew.ts";
-import { type Bookmark, type Checkpoint, CheckpointSaver, restore } from "./checkpoint.ts";
-import { type Format, HEAD_LENGTH, IMPORTERS, recognise } from "./formats.ts";
+import { type Bookmark, type Checkpoint, CheckpointSaver, isDone, restore, withDone } from "./checkpoint.ts";
+import { DATA_EXTENSION, type Format, HEAD_LENGTH, IMPORTERS, recognise } from "./formats.ts";
 import type { Cutter, Settings } from "./importer.ts";
 import { type Assignment, type PieceReply, type PieceRequest, stagePiece } from "./piece.ts";
 
@@ -46,6 +47,9 @@ export class Reading {
   readonly #crew: Crew<PieceRequest, PieceReply>;
   readonly #saver: CheckpointSaver;
   readonly #stage: string;
+  readonly #encodingOf: (path: string) => string | undefined;
+  /** 0 if a pipe is among the files. */
+  readonly #totalBytes: number;
   #state: Checkpoint;
   #storedBytes: number;
   #decodedBytes = 0;
@@ -56,8 +60,16 @@ export class Reading {
     this.#staging = new Staging(folder);
     this.#crew = new Crew("#import-thread", folder, options.threads);
     this.#saver = new CheckpointSaver(folder);
-    const { done, bookmark } = this.#state;
-    this.#storedBytes = done.reduce((sum, file) => sum + options.files[file][1], bookmark?.from.stored ?? 0);
+    const { files, settings } = options;
+    const sizeOf = (some: typeof files): number => some.reduce((sum, [, size]) => sum + size, 0);
+    this.#encodingOf = encodingsOf(
+      files.map(([path]) => path),
+      settings.encoding,
+      DATA_EXTENSION,
+    );
+    this.#totalBytes = files.every(([, size]) => size > 0) ? sizeOf(files) : 0;
+    this.#storedBytes =
+      sizeOf(files.filter((_, i) => isDone(this.#state, i))) + (this.#state.bookmark?.from.stored ?? 0);
     this.#stage = this.isResumed ? "reading on" : "reading";
   }
 
@@ -70,7 +82,7 @@ export class Reading {
     const waiting: OpenFile[] = [];
     try {
       for (const file of this.#options.files.keys()) {
-        if (this.#state.done.includes(file)) continue;
+        if (isDone(this.#state, file)) continue;
         const opened = await this.#guarded(() => this.#open(file));
         // What Wikidata is read for depends on whether there is a wiki beside it.
         if (opened?.start.format === "wikidata") waiting.push(opened);
@@ -95,7 +107,13 @@ export class Reading {
     const from = bookmark?.from ?? { stored: 0, decoded: 0 };
     const seekPoints = [from];
     const onRead = (count: number): void => this.#report(count, 0);
-    const whole = readBytes(path, { from, salvages, onRead, onSeekPoint: (point) => seekPoints.push(point) });
+    const whole = readBytes(path, {
+      from,
+      salvages,
+      encoding: this.#encodingOf(path),
+      onRead,
+      onSeekPoint: (point) => seekPoints.push(point),
+    });
     if (bookmark) return { name, seekPoints, start: bookmark, bytes: skipping(whole, bookmark.offset - from.decoded) };
     const [head, bytes] = await peekText(whole, HEAD_LENGTH);
     const start = { file, format: format ?? recognise(head, name), offset: 0, from, linesBefore: 0, head: "" };
@@ -113,7 +131,7 @@ export class Reading {
     } finally {
       await pieces.close();
     }
-    const done = [...this.#state.done, file.start.file];
+    const done = withDone(this.#state, file.start.file);
     this.#advance(
       { staged: this.#staging.flush(), facts },
       { serial: this.#staging.serial, done, bookmark: undefined },
@@ -171,11 +189,10 @@ export class Reading {
   }
 
   #report(stored: number, decoded: number): void {
-    const { files, onProgress } = this.#options;
-    const total = files.every(([, size]) => size > 0) ? files.reduce((sum, [, size]) => sum + size, 0) : 0;
+    const total = this.#totalBytes;
     this.#storedBytes += stored;
     this.#decodedBytes += decoded;
-    onProgress?.({
+    this.#options.onProgress?.({
       stage: this.#stage,
       fraction: total > 0 ? this.#storedBytes / total : undefined,
       bytes: this.#decodedBytes || undefined,

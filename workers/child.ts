@@ -1,5 +1,5 @@
 // The program of a worker's child process, which does all the linking.
-import { withCodePoints } from "../src/documents/check.ts";
+import { asWritten } from "../src/documents/ccks.ts";
 import type { Document } from "../src/documents/document.ts";
 import { failureOf } from "../src/documents/read.ts";
 import { KbError, messageOf } from "../src/errors.ts";
@@ -21,7 +21,7 @@ async function link([json, place]: BatchEntry, { options, record }: RunSettings)
     linker ??= Linker.over(new KnowledgeBase(kb), { threads });
     const linked = await linker.link(document, optionsToRecord(options, record));
     return {
-      line: stringifyJson(withCodePoints(asAsked(linked, options, record))),
+      line: stringifyJson(asWritten(asAsked(linked, options, record))),
       row: record && documentRow(linked, record),
     };
   } catch (error) {

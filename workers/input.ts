@@ -6,13 +6,15 @@ import type { Document } from "../src/documents/document.ts";
 import { type DocumentOptions, type Entry, failureOf, listFiles, readDocuments } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
 import { STDIN } from "../src/files/bytes.ts";
+import { FIRST_WITH_CCKS } from "./run.ts";
 
 export type Documents = Iterable<string | Document> | AsyncIterable<string | Document>;
 
 /** The documents of a run. */
 export interface RunInput {
   files: string[];
-  entries(): AsyncIterable<Entry>;
+  /** As a run of this queue format has them. */
+  entries(queueFormat: number): AsyncIterable<Entry>;
   /** How much of it has been read, or 0 if that is not known. */
   fraction(): number;
   /** Whether `entries` can be read a second time. */
@@ -32,9 +34,10 @@ export function inputOfFiles(paths: string[], { format, columns, encoding }: Doc
   return {
     files,
     isRepeatable,
-    entries() {
+    entries(queueFormat) {
       bytesRead = 0;
-      return readDocuments(files, { format, columns, encoding }, (count) => (bytesRead += count));
+      const ignoresCcks = queueFormat < FIRST_WITH_CCKS;
+      return readDocuments(files, { format, columns, encoding, ignoresCcks }, (count) => (bytesRead += count));
     },
     fraction: () => (isRepeatable ? bytesRead / totalBytes : 0),
     defaultName(settings) {

@@ -85,7 +85,7 @@ export class OutputFile {
     if ((await this.#handle.stat()).nlink === 0)
       throw new InputError("it was deleted during the run", { file: this.path });
     // A retry may replace an error record, so that is no witness.
-    const last = lines.findLastIndex((line) => line.includes('"mentions":['));
+    const last = lines.findLastIndex((line) => /"(mentions|mention_data)":\[/.test(line));
     if (last >= 0) this.witness = witnessOf(this.#lines + last, lines[last]);
     this.#lines += lines.length;
     this.#size += bytes.length;

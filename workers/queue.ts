@@ -73,7 +73,7 @@ export class LinkQueue {
     }));
   }
 
-  /** Yields the results that are ready, in input order, and leaves them in Redis. */
+  /** Yields the results that are ready, in input order, and leaves them in Redis. CCKS rows stay in their own format. */
   async *results(run: string): AsyncIterable<LinkedDocument | FailedDocument> {
     const ledger = await this.#onRun(run, async (found) => found);
     const state = await ledger.state();

@@ -4,7 +4,9 @@ import type { LinkOptions } from "../src/linking/options.ts";
 import type { RecordMode } from "../src/neo4j/record-modes.ts";
 
 /** Of all that sixhop writes to Redis. */
-export const QUEUE_FORMAT = 2;
+export const QUEUE_FORMAT = 3;
+/** From this one on, a document may be a CCKS row, to be written back as one. */
+export const FIRST_WITH_CCKS = 3;
 
 /** In seconds. A timer takes no more than 24 days. */
 export const timeLimitSchema = z.number().positive().max(1e6);

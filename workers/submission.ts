@@ -67,10 +67,10 @@ export class Submission {
     await this.#ledger.update({ submitterAt: 0 });
   }
 
-  async #addAll(input: RunInput, { name, retrying, settings }: RunState): Promise<void> {
+  async #addAll(input: RunInput, { name, retrying, settings, format }: RunState): Promise<void> {
     const summaries = await this.#ledger.summaries();
     if (retrying > 0) await this.#jobs.retryAll();
-    for await (const batch of cutBatches(input.entries(), summaries, settings.options, this.#options.onFailure)) {
+    for await (const batch of cutBatches(input.entries(format), summaries, settings.options, this.#options.onFailure)) {
       if (batch.number >= summaries.length) {
         await this.#waitForRoom();
         this.#heldBytes = await this.#ledger.append(batch);

@@ -1,9 +1,9 @@
 import { InputError, type Place } from "../../src/errors.ts";
-import { displayName, peekText, readBytes, STDIN, statInput } from "../../src/files/bytes.ts";
+import { displayName, encodingsOf, peekText, readBytes, STDIN, statInput } from "../../src/files/bytes.ts";
 import { validate } from "../../src/files/schema.ts";
 import type { Omissions } from "../../src/kb/build/report.ts";
 import type { PlacedEdit } from "../../src/kb/edit/edit.ts";
-import { HEAD_LENGTH, recognise } from "../formats.ts";
+import { DATA_EXTENSION, HEAD_LENGTH, recognise } from "../formats.ts";
 import type { FieldOptions } from "../importer.ts";
 import { FieldReader } from "./fields.ts";
 import { editSchema, linkSchema } from "./schemas.ts";
@@ -34,15 +34,16 @@ function nested(flat: unknown): Record<string, unknown> {
 /** The edits in some files of JSON Lines, JSON arrays or tables. */
 export async function readEdits(paths: string[], settings: FieldOptions, omissions: Omissions): Promise<PlacedEdit[]> {
   const edits: PlacedEdit[] = [];
+  const encodingOf = encodingsOf(paths, settings.encoding, DATA_EXTENSION);
   for (const path of paths) {
     const name = displayName(path);
     if (path !== STDIN && statInput(path).isDirectory())
       throw new InputError("this is a folder; name the files in it", { file: name });
-    const [head, bytes] = await peekText(readBytes(path), HEAD_LENGTH);
+    const [head, bytes] = await peekText(readBytes(path, { encoding: encodingOf(path) }), HEAD_LENGTH);
     const format = recognise(head, name);
-    if (format === "mediawiki" || format === "wikidata")
+    if (!["csv", "json", "jsonl"].includes(format))
       throw new InputError('expected edits, found a dump; use "sixhop import"', { file: name });
-    const file = { name, bytes, settings, omissions, linesBefore: 0 };
+    const file = { name, bytes, omissions, linesBefore: 0 };
     const isTable = format === "csv";
     for await (const values of isTable
       ? tableValues(file, new FieldReader(settings, omissions, "edits"))

@@ -12,7 +12,7 @@ export interface Value {
   place: Place;
 }
 
-type OwnFile = Pick<ImportFile, "name" | "bytes" | "linesBefore" | "settings" | "omissions">;
+type OwnFile = Pick<ImportFile, "name" | "bytes" | "linesBefore" | "omissions">;
 
 export function parseLine(line: Line): unknown {
   try {
@@ -32,15 +32,12 @@ export async function* jsonValues({ name, bytes, linesBefore }: OwnFile, isArray
 }
 
 /** Each row's fields, by our names. */
-export async function* tableValues(
-  { name, bytes, settings, omissions }: OwnFile,
-  reader: FieldReader,
-): AsyncIterable<Value[]> {
+export async function* tableValues({ name, bytes, omissions }: OwnFile, reader: FieldReader): AsyncIterable<Value[]> {
   const expectation = {
     knownColumns: (cells: string[]) => reader.knownColumns(cells),
     description: reader.expected,
   };
-  for await (const rows of readTable(bytes, name, expectation, settings.encoding)) {
+  for await (const rows of readTable(bytes, name, expectation)) {
     yield rows.map((row) => {
       if (row instanceof InputError) throw row;
       if (row.isShort) omissions.doubt("rows with fewer cells than the header", describePlace(row.place));

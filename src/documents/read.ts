@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describePlace, InputError, type Place } from "../errors.ts";
-import { type Bytes, displayName, extensionOf, peekText, readBytes, STDIN, statInput } from "../files/bytes.ts";
+import { displayName, encodingsOf, extensionOf, peekText, readBytes, STDIN, statInput } from "../files/bytes.ts";
 import type { TableOptions } from "../files/columns.ts";
 import { readElements } from "../files/json-array.ts";
-import { decodeText, MAX_LINE_BYTES, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
+import { NOT_UTF8, parseJsonLine, readLines, readWhole } from "../files/lines.ts";
 import { compareText } from "../text/names.ts";
 import { formatOfLabels, fromCcks, isCcksRow } from "./ccks.ts";
 import { checkDocument } from "./check.ts";
@@ -14,6 +14,8 @@ import type { CcksFormat, DocumentFormat } from "./formats.ts";
 export interface DocumentOptions extends TableOptions {
   /** The default goes by each file's extension, else by how it begins. */
   format?: DocumentFormat;
+  /** @internal For a queued run from before CCKS rows were known. */
+  ignoresCcks?: boolean;
 }
 
 /** Far deeper, a document could be read but not written back. */
@@ -86,31 +88,20 @@ function entryOf(place: Place, parse: () => unknown, read = ownDocument): Entry 
   }
 }
 
-async function readWhole(bytes: Bytes, place: Place): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of bytes) {
-    size += chunk.length;
-    if (size > MAX_LINE_BYTES)
-      throw new InputError(`over the limit of ${MAX_LINE_BYTES >> 20} MB; split the document`, place);
-    chunks.push(chunk);
-  }
-  return decodeText(Buffer.concat(chunks), place);
-}
-
 /** Streams the documents of some files. A text file is one document, with its path as its id. */
 export async function* readDocuments(
   files: string[],
   options: DocumentOptions = {},
   onRead?: (count: number) => void,
 ): AsyncIterable<Entry> {
+  const encodingOf = encodingsOf(options.format ? [] : files, options.encoding, /json|txt|md/);
   for (const path of files) {
     const place = { file: displayName(path) };
     const id = path === STDIN ? undefined : path;
     try {
       if (path !== STDIN && statInput(path).isDirectory())
         throw new InputError("a link to a folder is not followed; name that folder", place);
-      const [head, bytes] = await peekText(readBytes(path, { onRead }), 4);
+      const [head, bytes] = await peekText(readBytes(path, { onRead, encoding: encodingOf(path) }), 4);
       const format = options.format ?? FORMATS.get(extensionOf(path)) ?? (/^\{\s*"/.test(head) ? "jsonl" : "text");
       if (format === "csv") {
         const { tableDocuments } = await import("./table-documents.ts");
@@ -123,7 +114,7 @@ export async function* readDocuments(
         yield { place, document: { id, text: await readWhole(bytes, place) } };
         continue;
       }
-      const read = jsonReader(options.format, head);
+      const read = jsonReader(options.ignoresCcks ? "jsonl" : options.format, head);
       for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, place.file)) {
         for (const line of lines) {
           const entry = entryOf(line.place, () => parseJsonLine(line), read);

@@ -20,7 +20,7 @@ export async function* tableDocuments(
     description: 'the column "text"',
   };
   let fields: string[] | undefined;
-  for await (const rows of readTable(bytes, file, expectation, options.encoding)) {
+  for await (const rows of readTable(bytes, file, expectation)) {
     for (const row of rows) {
       if (row instanceof InputError) {
         yield row;

@@ -19,8 +19,15 @@ export interface LinkError {
   context: string;
 }
 
-/** Each ratio is from 0 to 1, or null where nothing could be counted. */
-export interface Scores {
+/** Each is from 0 to 1, or null where nothing could be counted. */
+export interface Measures {
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+}
+
+/** Its own measures are end to end: a link is right if a gold link has the same span and entity. */
+export interface Scores extends Measures {
   documents: number;
   /** Mentions with a gold label, and those of them whose label is an entity. */
   mentions: number;
@@ -32,14 +39,14 @@ export interface Scores {
   candidateRecall: number | null;
   /** How far the scores are from how often they are right, on average over ten ranges of score. */
   calibrationError: number | null;
-  /** End to end: a link is right if a gold link has the same span and entity. */
-  precision: number | null;
-  recall: number | null;
-  f1: number | null;
 }
 
 const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
-const spanKey = ({ start, end }: Span): string => `${start}-${end}`;
+export const spanKey = ({ start, end }: Span): string => `${start}-${end}`;
+
+export function measuresOf(right: number, answers: number, golds: number): Measures {
+  return { precision: ratio(right, answers), recall: ratio(right, golds), f1: ratio(2 * right, answers + golds) };
+}
 
 function kindOf(gold: string | null, predicted: LinkedMention | undefined, isCandidate: boolean): ErrorKind {
   if (!predicted) return "not found";
@@ -116,9 +123,7 @@ export class Evaluation {
         this.#overconfidence.reduce((sum, gap) => sum + Math.abs(gap), 0),
         this.#scored,
       ),
-      precision: ratio(rightLinks, links),
-      recall: ratio(rightLinks, goldLinks),
-      f1: ratio(2 * rightLinks, links + goldLinks),
+      ...measuresOf(rightLinks, links, goldLinks),
     };
   }
 }

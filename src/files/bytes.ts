@@ -3,6 +3,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf, type Place } from "../errors.ts";
 import { BZIP2_MAGIC, Bzip2Error, bunzip2 } from "./bzip2.ts";
+import { decoded as decodedText } from "./encoding.ts";
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -34,6 +35,8 @@ export function statInput(path: string): Stats {
 export function extensionOf(path: string): string | undefined {
   return /\.(\w+)$/.exec(path.toLowerCase().replace(/\.(gz|bz2)$/, ""))?.[1];
 }
+
+export const isTablePath = (path: string): boolean => /^[ct]sv$/.test(extensionOf(path) ?? "");
 
 /** Reads until `isEnough` or the end, and gives what it read beside the whole, unconsumed stream. */
 async function peek(bytes: Bytes, isEnough: (head: Buffer) => boolean): Promise<[Buffer, Bytes]> {
@@ -87,10 +90,28 @@ export interface ReadOptions {
   salvages?: boolean;
   from?: SeekPoint;
   onSeekPoint?: (point: SeekPoint) => void;
+  /** What the file is in, if not UTF-8. Such a file has no seek points. */
+  encoding?: string;
 }
 
-/** Streams a file or standard input, decompressed. */
+/** Which files an encoding is meant for: all, but beside a CSV or TSV file not those whose extension matches `others`. */
+export function encodingsOf(
+  paths: string[],
+  encoding: string | undefined,
+  others: RegExp,
+): (path: string) => string | undefined {
+  const hasTables = paths.some(isTablePath);
+  return (path) => (hasTables && others.test(extensionOf(path) ?? "") ? undefined : encoding);
+}
+
+/** Streams a file or standard input, decompressed and as UTF-8. */
 export async function* readBytes(path: string, options: ReadOptions = {}): Bytes {
+  if (options.encoding === undefined) return yield* decompressed(path, options);
+  const bytes = decompressed(path, { ...options, onSeekPoint: undefined });
+  for await (const text of decodedText(bytes, displayName(path), options.encoding)) yield Buffer.from(text);
+}
+
+async function* decompressed(path: string, options: ReadOptions): Bytes {
   const { onRead, salvages = false, from = { stored: 0, decoded: 0 }, onSeekPoint } = options;
   async function* stored(): Bytes {
     // A pipe takes no start, not even 0.

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 
-/** How to read a table, where that cannot be told from it. */
+/** How to read a file, where that cannot be told from it. */
 export interface TableOptions {
   /** The header of a field whose column has none of the usual names, as in `{ name: "Company" }`. */
   columns?: Record<string, string>;

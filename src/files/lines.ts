@@ -1,9 +1,10 @@
 import { InputError, messageOf, type Place } from "../errors.ts";
 import type { Bytes } from "./bytes.ts";
+import { ENCODING_ADVICE } from "./encoding.ts";
 import { parseJson } from "./json.ts";
 
 export const MAX_LINE_BYTES = 64 << 20;
-export const NOT_UTF8 = "not UTF-8 text; save the file as UTF-8";
+export const NOT_UTF8 = `not UTF-8 text; save the file as UTF-8, ${ENCODING_ADVICE}`;
 
 const NEWLINE = 0x0a;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -55,10 +56,28 @@ export function decodeText(bytes: Buffer, place: Place): string {
   }
 }
 
-/** The JSON value on a line, or undefined for a blank line. */
-export function parseJsonLine({ bytes, place, isElement }: Line): unknown {
+export function lineText({ bytes, place }: Line): string {
   if (!bytes) throw new InputError(`the line is over the limit of ${MAX_LINE_BYTES >> 20} MB`, place);
-  const text = decodeText(bytes, place).trim();
+  return decodeText(bytes, place);
+}
+
+/** A file that is one document. */
+export async function readWhole(bytes: Bytes, place: Place): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    size += chunk.length;
+    if (size > MAX_LINE_BYTES)
+      throw new InputError(`over the limit of ${MAX_LINE_BYTES >> 20} MB; split the document`, place);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks), place);
+}
+
+/** The JSON value on a line, or undefined for a blank line. */
+export function parseJsonLine(line: Line): unknown {
+  const { place, isElement } = line;
+  const text = lineText(line).trim();
   if (text === "") return undefined;
   try {
     return parseJson(text);

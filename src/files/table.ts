@@ -3,6 +3,7 @@ import { type Options, parse } from "csv-parse";
 import { parse as parseWhole } from "csv-parse/sync";
 import { codeOf, InputError, type Place } from "../errors.ts";
 import type { Bytes } from "./bytes.ts";
+import { breaksIn, decoded, LINE_BREAK } from "./encoding.ts";
 import { MAX_LINE_BYTES } from "./lines.ts";
 
 const SEPARATORS = [",", "\t", ";", "|"];
@@ -10,7 +11,6 @@ const SEPARATORS = [",", "\t", ";", "|"];
 const MAX_ROWS_ABOVE = 50;
 const HEAD_LENGTH = 1 << 16;
 const OPEN_QUOTE = "a double quote opens a cell in this row, and is never closed";
-const LINE_BREAK = /\r\n|\r|\n/g;
 
 const DIALECT: Options = {
   record_delimiter: ["\r\n", "\n", "\r"],
@@ -35,33 +35,7 @@ export interface Expectation {
   description: string;
 }
 
-const breaksIn = (text: string): number => text.match(LINE_BREAK)?.length ?? 0;
 const isBlank = (cell: string): boolean => cell.trim() === "";
-
-async function* decoded(bytes: Bytes, file: string, encoding = "utf-8"): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  let line = 1;
-  const decode = (chunk?: Buffer): string => {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      line += breaksIn(
-        new TextDecoder(encoding)
-          .decode(chunk)
-          .replace(/^\ufffd+/, "")
-          .split("\ufffd", 1)[0],
-      );
-      const advice = "save it as CSV UTF-8, or name its encoding, such as --encoding windows-1252, gb18030 or utf-16le";
-      throw new InputError(`not ${decoder.encoding.toUpperCase()} text; ${advice}`, { file, line });
-    }
-  };
-  for await (const chunk of bytes) {
-    const text = decode(chunk);
-    line += breaksIn(text);
-    yield text;
-  }
-  yield decode();
-}
 
 interface Layout {
   header: string[];
@@ -151,9 +125,8 @@ export async function* readTable(
   bytes: Bytes,
   file: string,
   expectation: Expectation,
-  encoding?: string,
 ): AsyncIterable<(Row | InputError)[]> {
-  const texts = decoded(bytes, file, encoding);
+  const texts = decoded(bytes, file, "utf-8", "CSV UTF-8");
   let line = 1;
   try {
     let head = "";

@@ -52,6 +52,8 @@ export type KbRecord = {
   | { kind: "entity"; entity: Entity }
   /** An entity with its own text, in which the occurrences of every alias are counted. */
   | { kind: "article"; entity: Entity; hyperlinks: Hyperlink[]; text: string }
+  /** Some of what is known of an entity. The parts of one id add up, and give way to a whole record of it. */
+  | { kind: "part"; entity: Entity /** What follows the descriptions of all its parts. */; details?: string }
   /** An alias given apart from its entities. Without senses, it only says how often its text appears. */
   | { kind: "alias"; text: string; occurrences: number | null; senses: [id: string, count: number][] }
   /** A link given apart from its source. */

@@ -131,12 +131,12 @@ test("a worker leaves alone a run that it cannot do, and says why", async () => 
   await run(["submit", TROY, "--run", "unrecorded", "--record"]);
   await run(["submit", TROY, "--run", "newer"]);
   const redis = new Redis(server.env.REDIS_URL);
-  await redis.hset(`sixhop:run:${await redis.hget("sixhop:runs", "newer")}:state`, "format", 3);
+  await redis.hset(`sixhop:run:${await redis.hget("sixhop:runs", "newer")}:state`, "format", 4);
   redis.disconnect();
   const worker = start(["worker", "--kb", kb], { NEO4J_URI: "" });
   const submitter = start(["submit", TROY, "--run", "other", "--kb", other, "--wait"]);
   await submitter.says("no worker can take it: it needs KB version");
-  await worker.says("has queue format 3");
+  await worker.says("has queue format 4");
   expect((await queue.status("unrecorded")).hindrance).toContain("set NEO4J_URI");
   expect((await queue.runs()).map(({ done }) => done)).toEqual([0, 0, 0]);
 

@@ -14,7 +14,7 @@ import type { ImportReport, OnProgress } from "./report.ts";
 import { resolvePages } from "./resolve.ts";
 import { samplePages } from "./sample-passages.ts";
 import type { RecordSource } from "./source.ts";
-import { attachStaged, stagedPaths } from "./staged.ts";
+import { attachStaged, type Staged, stagedPaths } from "./staged.ts";
 import { Workbench } from "./workbench.ts";
 import { writeAliases } from "./write-aliases.ts";
 import { writeEntities } from "./write-entities.ts";
@@ -39,6 +39,7 @@ type Written = Omit<ImportReport, "manifest"> & Pick<ImportReport["manifest"], "
 async function write(
   build: Build,
   texts: string[],
+  staged: Staged,
   language: string,
   source: RecordSource,
   options: BaseOptions,
@@ -55,7 +56,9 @@ async function write(
   const entities = await workbench.number("SELECT count(*) FROM numbers");
   if (entities === 0)
     throw new InputError(
-      options.classes ? `no entity is of the class ${options.classes.join(" or ")}` : "the input holds no entities",
+      options.classes
+        ? `no entity is of the class ${options.classes.join(" or ")}`
+        : `the input holds no entities${staged.omissions.map(({ reason }) => `; left out: ${reason}`).join("")}`,
     );
   onProgress({ stage: "writing the graph" });
   const inLinkOffsets = await writeGraph(workbench, base, entities);
@@ -98,7 +101,7 @@ export async function buildBase(source: RecordSource, draft: Draft, options: Bas
   try {
     await attachStaged(workbench, draft.scratch, staged);
     const build = { workbench, base, folding: new Folding(language), threads, onProgress };
-    written = await write(build, stagedPaths(draft.scratch, staged, "texts"), language, source, options);
+    written = await write(build, stagedPaths(draft.scratch, staged, "texts"), staged, language, source, options);
   } finally {
     workbench.close();
     await base.close();

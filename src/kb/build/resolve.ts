@@ -79,7 +79,9 @@ const NUMBERS = `
 const OMISSIONS: [reason: string, sql: string][] = [
   [
     "records replaced by a later one with the same id",
-    "SELECT id || coalesce(' at ' || place, '') AS example FROM staged_records SEMI JOIN replaced USING (serial)",
+    // A redirect that is given twice loses nothing.
+    `SELECT id || coalesce(' at ' || place, '') AS example
+    FROM staged_records SEMI JOIN replaced USING (serial) ANTI JOIN pages USING (id, target)`,
   ],
   [
     "redirects that loop or lead to no page",

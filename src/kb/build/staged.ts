@@ -1,6 +1,7 @@
 // The flat files between an import's reading and its joins.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { JOIN_PARTS } from "./parts.ts";
 import { type Omission, Omissions } from "./report.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -8,6 +9,8 @@ import type { Workbench } from "./workbench.ts";
 const COLUMNS = {
   records: `serial: 'INTEGER', kind: 'VARCHAR', id: 'VARCHAR', name: 'VARCHAR', target: 'VARCHAR', place: 'VARCHAR',
     description: 'VARCHAR', popularity: 'DOUBLE', url: 'VARCHAR', other_fields: 'VARCHAR'`,
+  parts: `serial: 'INTEGER', id: 'VARCHAR', name: 'VARCHAR', place: 'VARCHAR', lead: 'VARCHAR', details: 'VARCHAR',
+    popularity: 'DOUBLE', url: 'VARCHAR'`,
   aliases: "serial: 'INTEGER', id: 'VARCHAR', text: 'VARCHAR', count: 'DOUBLE', occurrences: 'DOUBLE'",
   links: "serial: 'INTEGER', targets: 'VARCHAR[]', anchors: 'VARCHAR[]'",
   references: "serial: 'INTEGER', id: 'VARCHAR', names: 'VARCHAR[]'",
@@ -55,4 +58,5 @@ export async function attachStaged(workbench: Workbench, folder: string, staged:
     const paths = stagedPaths(folder, staged, name);
     await workbench.attach({ name, paths: paths.length > 0 ? paths : [empty], columns });
   }
+  if (stagedPaths(folder, staged, "parts").length > 0) await workbench.run(JOIN_PARTS);
 }

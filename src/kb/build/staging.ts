@@ -57,7 +57,12 @@ export class Staging {
       case "item":
         this.#file("items").writeJson({ serial, ...record.item });
     }
-    if (!record.entity || !this.#addPage(serial, "entity", record.entity, record.place)) return;
+    if (!record.entity) return;
+    const isKept =
+      record.kind === "part"
+        ? this.#addPart(serial, record)
+        : this.#addPage(serial, "entity", record.entity, record.place);
+    if (!isKept) return;
     const { id, name, description, aliases, links } = record.entity;
     if (this.#sampled++ < NAME_SAMPLE_SIZE) this.#sample.push([name.slice(0, 100), description?.slice(0, 100) ?? ""]);
     for (const alias of aliases ?? []) {
@@ -101,10 +106,24 @@ export class Staging {
     return file;
   }
 
+  #withinLimits(page: Entity, place: string | undefined): Entity | undefined {
+    return withinLimits(page, (reason) => this.omissions.add(reason, place ?? page.id.slice(0, 40)));
+  }
+
+  #addPart(serial: number, part: KbRecord & { kind: "part" }): boolean {
+    const place = part.place && describePlace(part.place);
+    const kept = this.#withinLimits(part.entity, place);
+    if (!kept) return false;
+    const { id, name, description: lead, popularity, url } = kept;
+    const details = this.#withinLimits({ id, name, description: part.details }, place)!.description;
+    this.#file("parts").writeJson({ serial, id, name, place, lead, details, popularity, url });
+    return true;
+  }
+
   /** Gives false for a page that is past the limits. */
   #addPage(serial: number, kind: string, page: Entity, at: Place | undefined, target?: string): boolean {
     const place = at && describePlace(at);
-    const kept = withinLimits(page, (reason) => this.omissions.add(reason, place ?? page.id.slice(0, 40)));
+    const kept = this.#withinLimits(page, place);
     if (!kept) return false;
     const { id, name, description, popularity, url, types, wikidata, forbidden } = kept;
     const otherFields =
