@@ -4,6 +4,22 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return sum;
 }
 
+/** Distinct terms in ascending order, each with its weight. */
+export interface SparseVector {
+  terms: number[];
+  weights: Float32Array;
+}
+
+export function sparseDot(a: SparseVector, b: SparseVector): number {
+  let sum = 0;
+  for (let i = 0, j = 0; i < a.terms.length && j < b.terms.length; ) {
+    if (a.terms[i] === b.terms[j]) sum += a.weights[i++] * b.weights[j++];
+    else if (a.terms[i] < b.terms[j]) i++;
+    else j++;
+  }
+  return sum;
+}
+
 /** Scales a vector to length 1, in place, so that a dot product is a cosine. */
 export function normalised(vector: Float32Array): Float32Array {
   const length = Math.sqrt(dot(vector, vector)) || 1;

@@ -4,7 +4,8 @@ import { resolve } from "node:path";
 import { program } from "commander";
 import { withProgress } from "../../cli/progress.ts";
 import { chooseEncoder } from "../../models/catalogue.ts";
-import { denseWeightsFor, openDenseReader } from "../../src/linking/learned/method.ts";
+import { denseStageOf } from "../../src/linking/learned/dense-reader.ts";
+import { openDenseReader } from "../../src/linking/learned/method.ts";
 import type { RankOptions } from "../../src/linking/learned/ranker.ts";
 import { blankWeights, serialiseWeights, shippedPath } from "../../src/linking/learned/weights.ts";
 import { CascadeTrainer } from "../../src/training/cascade-trainer.ts";
@@ -53,7 +54,7 @@ await program
           reader,
         );
         const { weights } = trainer;
-        const dense = { reader, forest: denseWeightsFor(weights, reader)!.forest };
+        const dense = denseStageOf(chosen[0][1][0].kb, weights, reader);
         for (const [name, courses] of chosen)
           row(
             name,

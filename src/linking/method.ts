@@ -20,6 +20,9 @@ export interface Method {
   close(): Promise<void>;
 }
 
+/** Whether a mention was given, or is known to be a name. What only the rules found is none unless it is an entity. */
+export const staysIfNil = ({ given, chance }: Mention): boolean => given !== undefined || Boolean(chance);
+
 export interface MethodOptions {
   onDownload?: OnDownload;
   /** These three are for ablations. */

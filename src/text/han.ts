@@ -8,6 +8,9 @@ interface OpenCC {
 
 export const HAN = /\p{Script=Han}/u;
 
+/** A quick test for Chinese, Japanese or Korean at an index. No Han character comes before U+2E80. */
+export const startsAsian = (text: string, index = 0): boolean => text.charCodeAt(index) >= 0x2e80;
+
 const EVERY_HAN = /\p{Script=Han}/gu;
 const simplified = new Map<string, string>();
 let convert: Convert | undefined;

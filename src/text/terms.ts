@@ -1,5 +1,5 @@
 import type { Folding } from "./fold.ts";
-import { HAN } from "./han.ts";
+import { HAN, startsAsian } from "./han.ts";
 import { splitWords } from "./words.ts";
 
 const [LOWER_S, UPPER_A, UPPER_Z] = Buffer.from("sAZ");
@@ -48,7 +48,7 @@ export function termsOf(text: string, folding: Folding): Terms {
     if (hash === undefined) {
       const word = folding.foldSpan(text, start, words.ends[i]);
       hash = termHash(word, 0, word.length, true)!;
-      if (word.charCodeAt(0) >= 0x2e80 && HAN.test(word)) {
+      if (startsAsian(word) && HAN.test(word)) {
         if (hanEnd === start) {
           terms.hashes.push(mixed(terms.hashes.at(-1)!, hash));
           terms.starts.push(words.starts[i - 1]);

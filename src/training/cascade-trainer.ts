@@ -1,14 +1,16 @@
-import type { Associations } from "../../models/associations.ts";
 import { boost } from "../../models/boosting.ts";
 import { Forest } from "../../models/forest.ts";
 import { seededRandom } from "../../models/random.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import type { Level } from "../linking/learned/cascade.ts";
-import type { DenseReader } from "../linking/learned/dense-reader.ts";
+import type { DenseReader, DenseStage } from "../linking/learned/dense-reader.ts";
 import { COLUMN_NAMES, COLUMNS, WIDTH, writeLead } from "../linking/learned/signals/index.ts";
+import { typingModelOf } from "../linking/context-types.ts";
 import type { Weights } from "../linking/learned/weights.ts";
-import type { Course } from "./course.ts";
-import { FOLDS, gatherLessons, type Lesson } from "./lessons.ts";
+import { type Course, FOLDS } from "./course.ts";
+import { gatherLessons, type Lesson } from "./lessons.ts";
+import { learnReadings } from "./readings.ts";
+import { learnUsage } from "./usage.ts";
 
 /** The first level sees every candidate, so it has few trees and takes large steps. */
 const LEVELS = {
@@ -20,6 +22,8 @@ const LEVELS = {
 
 export interface TrainerOptions {
   seed: number;
+  /** Whether the weights are for the one course's KB, and so may learn its types. */
+  isForOneKb?: boolean;
   /** Groups of signals to do without. */
   without?: string[];
   onProgress?: OnProgress;
@@ -30,8 +34,8 @@ export class CascadeTrainer {
   weights: Weights;
   readonly #options: TrainerOptions;
   readonly #random: () => number;
-  /** For each fold, associations that have not seen it: trees would trust any that had far too much. */
-  #unseeing: Associations[] = [];
+  /** For each fold, what was learnt without it: trees would trust what had seen their examples far too much. */
+  #unseeing: Partial<Weights>[] = [];
 
   constructor(start: Weights, options: TrainerOptions) {
     this.weights = start;
@@ -41,6 +45,10 @@ export class CascadeTrainer {
 
   /** The levels that need no encoder. */
   async fit(courses: Course[]): Promise<void> {
+    if (this.weights.knowsEntities) {
+      const usages = await learnUsage(courses[0], this.weights, this.#options.onProgress);
+      this.#adopt(usages.map((usage) => ({ usage })));
+    }
     const names = await this.#gather("name", courses);
     const nils = names.filter(({ gold }) => gold < 0);
     const sum = (lessons: Lesson[]): number => lessons.reduce((total, { weight }) => total + weight, 0);
@@ -55,20 +63,32 @@ export class CascadeTrainer {
 
   /** The last level, for one encoder. It follows `fit`. */
   async fitDense(courses: Course[], reader: DenseReader, start = new Forest(0)): Promise<void> {
-    const forest = this.#boost("dense", start, await this.#gather("dense", courses, reader));
-    const own = { encoder: reader.model, graphKey: reader.encoder.graphKey, forest };
-    this.weights = {
-      ...this.weights,
-      dense: [...this.weights.dense.filter(({ encoder }) => encoder !== own.encoder), own],
+    const learnt = this.#options.isForOneKb ? await learnReadings(courses[0], this.weights, reader, this.#options) : [];
+    const own = { encoder: reader.model, graphKey: reader.encoder.graphKey, forest: new Forest(0) };
+    const stageFor = (fold: number): DenseStage => {
+      const { usage, typing } = learnt[fold] ?? {};
+      const model = typing && typingModelOf({ ...own, typing }, reader.encoder);
+      return { reader, forest: own.forest, usage, typing: model, hasOwnTypes: model !== undefined };
     };
+    const forest = this.#boost("dense", start, await this.#gather("dense", courses, stageFor));
+    const others = this.weights.dense.filter(({ encoder }) => encoder !== own.encoder);
+    this.weights = { ...this.weights, dense: [...others, { ...own, ...learnt[FOLDS], forest }] };
   }
 
-  #gather(level: Level, courses: Course[], reader?: DenseReader): Promise<Lesson[]> {
-    const byFold = this.#unseeing.map((associations) => ({ ...this.weights, associations }));
-    const dense = reader && { reader, forest: new Forest(0) };
+  #gather(level: Level, courses: Course[], stageFor?: (fold: number) => DenseStage): Promise<Lesson[]> {
+    const byFold = Array.from({ length: FOLDS + 1 }, (_, fold) => ({
+      weights: { ...this.weights, ...this.#unseeing[fold] },
+      dense: stageFor?.(fold),
+    }));
     const onFraction = (fraction: number): void =>
       this.#options.onProgress?.({ stage: `measuring ${level} signals`, fraction });
-    return gatherLessons(level, courses, (fold) => ({ weights: byFold[fold] ?? this.weights, dense }), onFraction);
+    return gatherLessons(level, courses, (fold) => byFold[fold], onFraction);
+  }
+
+  /** Takes what was learnt without each fold, and last with them all. */
+  #adopt(parts: Partial<Weights>[]): void {
+    this.#unseeing = parts.map((part, fold) => ({ ...this.#unseeing[fold], ...part }));
+    this.weights = { ...this.weights, ...parts[FOLDS] };
   }
 
   #associate(lessons: Lesson[]): void {
@@ -89,8 +109,7 @@ export class CascadeTrainer {
       for (const place of logits.keys()) rows[place * WIDTH + column] = judge.score(cues, traits[place]) - nil;
       writeLead(rows, COLUMN_NAMES.indexOf("associationLead"));
     }
-    this.#unseeing = fitted;
-    this.weights = { ...this.weights, associations: fitted[FOLDS] };
+    this.#adopt(fitted.map((associations) => ({ associations })));
   }
 
   #boost(level: Level, start: Forest, lessons: Lesson[]): Forest {

@@ -5,6 +5,8 @@ import { LearnedRanker, type RankOptions } from "../linking/learned/ranker.ts";
 import type { Weights } from "../linking/learned/weights.ts";
 import { winnerOf } from "../linking/ranking.ts";
 
+export const FOLDS = 4;
+
 /** A document to learn from. A mention without `entity` is only context. */
 export interface Example {
   text: string;
@@ -32,6 +34,12 @@ export class Course {
     this.ranker = new LearnedRanker(kb, pathBound);
     this.training = training;
     this.heldOut = heldOut;
+  }
+
+  /** Each example with its part of the course, or with `FOLDS` if it is held out. */
+  *folded(): Iterable<[Example, fold: number]> {
+    for (const [i, example] of this.training.entries()) yield [example, Math.floor((i * FOLDS) / this.training.length)];
+    for (const example of this.heldOut) yield [example, FOLDS];
   }
 
   /** A mention's gold entity by its number; null for NIL, and undefined for no label. */

@@ -8,7 +8,8 @@ import type { RankOptions } from "../linking/learned/ranker.ts";
 import type { Scene } from "../linking/learned/scene.ts";
 import type { Course, Example } from "./course.ts";
 
-export const FOLDS = 4;
+/** Long work calls this now and then, which lets the writer's lease be renewed. */
+export const breathe = (): Promise<void> => setImmediate();
 
 /** One contest with its right answer. */
 export interface Lesson extends Choice, HashedChoice {
@@ -74,13 +75,8 @@ export async function gatherLessons(
     };
     await course.rank(example, { ...optionsFor(fold), observer: { level, see } });
     onFraction(++done / total);
-    // Lets the writer's lease be renewed.
-    if (done % 100 === 0) await setImmediate();
+    await breathe();
   }
-  for (const course of courses) {
-    for (const [i, example] of course.training.entries())
-      await study(course, example, Math.floor((i * FOLDS) / course.training.length));
-    for (const example of course.heldOut) await study(course, example, FOLDS);
-  }
+  for (const course of courses) for (const [example, fold] of course.folded()) await study(course, example, fold);
   return lessons;
 }

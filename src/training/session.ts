@@ -1,9 +1,9 @@
+import { Forest } from "../../models/forest.ts";
 import { seededRandom } from "../../models/random.ts";
 import { InputError } from "../errors.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import type { DenseReader } from "../linking/learned/dense-reader.ts";
-import { denseWeightsFor } from "../linking/learned/method.ts";
+import { type DenseReader, denseStageOf } from "../linking/learned/dense-reader.ts";
 import { shippedWeights, type Weights, weightsOf } from "../linking/learned/weights.ts";
 import { CascadeTrainer } from "./cascade-trainer.ts";
 import { Course, type Example } from "./course.ts";
@@ -27,6 +27,8 @@ export interface Material {
   /** For the last stage. */
   reader?: DenseReader;
   seed: number;
+  /** Groups of signals to do without. */
+  without?: string[];
   onProgress?: OnProgress;
 }
 
@@ -60,8 +62,8 @@ function checkEnough({ training, heldOut }: Course, what: string): Outcome["ment
 
 function accuracyOf(course: Course, weights: Weights, { reader, onProgress }: Material): Promise<number> {
   onProgress?.({ stage: "checking" });
-  const forest = reader && denseWeightsFor(weights, reader)?.forest;
-  return course.accuracy({ weights, dense: forest?.size ? { reader: reader!, forest } : undefined });
+  const dense = reader && denseStageOf(course.kb, weights, reader);
+  return course.accuracy({ weights, dense: dense?.forest.size ? dense : undefined });
 }
 
 async function withSightings(
@@ -124,6 +126,11 @@ function withDetector(course: Course, weights: Weights, { seed, onProgress }: Ma
   return after.precision * after.recall > before.precision * before.recall ? { ...weights, detector } : weights;
 }
 
+/** The encoder then only types NIL mentions. */
+function withoutDenseTrees(weights: Weights): Weights {
+  return { ...weights, dense: weights.dense.map((own) => ({ ...own, forest: new Forest(0), usage: undefined })) };
+}
+
 /** Learns a KB's weights. It always starts from the package's, so the same material gives the same weights. */
 export async function learn(kb: KnowledgeBase, material: Material): Promise<Outcome> {
   const { labelled, unlabelled, reader } = material;
@@ -137,14 +144,15 @@ export async function learn(kb: KnowledgeBase, material: Material): Promise<Outc
     : old;
   const trainer = new CascadeTrainer(
     { ...shipped, dense: [], sightings, commonWords, knowsEntities: labelled !== undefined },
-    material,
+    { ...material, isForOneKb: true },
   );
   await trainer.fit([course]);
   let best = { weights: trainer.weights, after: await accuracyOf(course, trainer.weights, material) };
   if (reader) {
-    await trainer.fitDense([course], reader, denseWeightsFor(shipped, reader)?.forest);
+    await trainer.fitDense([course], reader, denseStageOf(kb, shipped, reader)?.forest);
     const after = await accuracyOf(course, trainer.weights, material);
     if (after >= best.after + MIN_ENCODER_GAIN) best = { weights: trainer.weights, after };
+    else best.weights = withoutDenseTrees(trainer.weights);
   }
   const weights = labelled ? withDetector(course, best.weights, material) : best.weights;
   return { weights, source: labelled ? "labels" : "own links", mentions, before, after: best.after };

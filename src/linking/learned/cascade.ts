@@ -37,13 +37,15 @@ function addScores(forest: Forest, contests: Contest[]): void {
   }
 }
 
+/** The first mention of each name that is likely NIL, and will need types. */
+function strangersAmong(verdicts: Verdict[], { untyped }: Scene): Contest[] {
+  return verdicts
+    .map(([contest]) => contest)
+    .filter(({ name, nil, certainty }) => nil === certainty && untyped.delete(name));
+}
+
 /** Ranks the mentions of one window. `lent` are names from elsewhere in the document. Gives nothing to an observer. */
-export async function runCascade(
-  scene: Scene,
-  lent: WideName[],
-  denseForest: Forest | undefined,
-  observer?: Observer,
-): Promise<Verdict[]> {
+export async function runCascade(scene: Scene, lent: WideName[], observer?: Observer): Promise<Verdict[]> {
   const { spans } = scene;
   const isObserved = (level: Level, contests: Contest[]): boolean => {
     if (observer?.level === level) for (const contest of contests) observer.see(contest, scene);
@@ -83,14 +85,21 @@ export async function runCascade(
   addScores(scene.weights.mention, open);
 
   const verdicts = scene.mentions.map((contest) => [contest, firsts.get(contest.name)!]);
-  if (!denseForest) return verdicts;
+  const { dense } = scene.tools;
+  if (!dense) return verdicts;
   const doubted = verdicts.filter(
     ([contest]) => isOpen(contest, SURE_WITHOUT_ENCODER) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
   );
   for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, MAX_CONTENDERS));
   const lasts = doubted.map(([contest]) => contest);
-  await scene.tools.dense!.read(scene, lasts);
+  const strangers = dense.typing ? strangersAmong(verdicts, scene) : [];
+  const read = new Set([...lasts, ...strangers]);
+  await dense.reader.read(
+    scene.text,
+    verdicts.map(([contest]) => contest).filter((contest) => read.has(contest)),
+    new Set(lasts),
+  );
   measure("dense", scene, lasts);
-  if (!isObserved("dense", lasts)) addScores(denseForest, lasts);
+  if (!isObserved("dense", lasts)) addScores(dense.forest, lasts);
   return verdicts;
 }

@@ -1,6 +1,8 @@
 import { softmax } from "../../../models/choices.ts";
 import { floatSource } from "../../../models/vectors.ts";
 import type { Span } from "../../text/offsets.ts";
+import type { TypingModel } from "../../typing/model.ts";
+import type { ReadMention } from "../passes.ts";
 import type { WideName } from "./names.ts";
 import type { FoundCandidate } from "./wide-finder.ts";
 
@@ -20,6 +22,9 @@ export class Contest {
   nil = 0.5;
   /** How sure it is of its likeliest answer. */
   certainty = 0.5;
+  /** Set once the encoder has read the mention. */
+  mention: ReadMention | undefined;
+  #typeChances: Float32Array | undefined;
 
   constructor(name: WideName, candidates: FoundCandidate[], rows: Float32Array, span?: Span) {
     this.name = name;
@@ -35,6 +40,11 @@ export class Contest {
     this.certainty = this.nil = softmax(this.logits, this.beliefs);
     for (let i = 0; i < this.beliefs.length; i++) this.certainty = Math.max(this.certainty, this.beliefs[i]);
     return this;
+  }
+
+  /** For a mention that was read: the chance of each of a model's types. */
+  typeChances(typing: TypingModel): Float32Array {
+    return (this.#typeChances ??= typing.probabilities(this.mention!));
   }
 
   /** A copy with the likeliest candidates, the best first. */

@@ -1,6 +1,7 @@
 // What the associations pair up: the cues around a mention, and the traits of its candidates and of NIL.
 import type { KbEntity } from "../../kb/knowledge-base.ts";
 import { FUNCTION_WORDS } from "../../text/english.ts";
+import { startsAsian } from "../../text/han.ts";
 import { hashOf, mixed } from "../../text/terms.ts";
 import type { Contest } from "./contest.ts";
 import type { WideName } from "./names.ts";
@@ -42,7 +43,7 @@ function addNew(cues: number[], terms: number[]): void {
 export function cuesOf(scene: Scene, { name, span }: Contest): number[] {
   const { text, terms } = scene;
   const { start, end } = span!;
-  const { before, after } = scene.termsAround(span!, name.key.charCodeAt(0) >= 0x2e80 ? NEAR_HAN_TERMS : NEAR_TERMS);
+  const { before, after } = scene.termsAround(span!, startsAsian(name.key) ? NEAR_HAN_TERMS : NEAR_TERMS);
   const cues = [
     before.at(-1) ?? 0,
     before.at(-2) ?? 0,

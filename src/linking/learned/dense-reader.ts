@@ -1,23 +1,37 @@
-import type { Encoder } from "../../../models/encoder.ts";
+import type { Encoder, TokenVectors } from "../../../models/encoder.ts";
+import type { Forest } from "../../../models/forest.ts";
 import { VectorCache } from "../../../models/vector-cache.ts";
-import type { KbEntity } from "../../kb/knowledge-base.ts";
-import type { Span } from "../../text/offsets.ts";
+import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
+import type { TypingModel } from "../../typing/model.ts";
+import { typingModelOf } from "../context-types.ts";
 import { EntityVectors } from "../entity-vectors.ts";
+import { type ReadMention, readMentions } from "../passes.ts";
 import type { Contest } from "./contest.ts";
-import type { Scene } from "./scene.ts";
+import type { Reading } from "./reading.ts";
+import { canRead, denseWeightsFor, type Usage, type Weights } from "./weights.ts";
 
-/** Of one pass. It starts a little before a mention in doubt, and serves all that it reaches. */
-const PASSAGE_TOKENS = 96;
-const LEAD_IN = 100;
-const HAN_LEAD_IN = 30;
-/** A mention needs this many tokens after it, unless the text ends. */
-const MIN_TOKENS_AFTER = 8;
 const NEAR_TOKENS = 8;
 
-/** A mention as the encoder reads it in its place: its own tokens, those near it, and the whole pass. */
-export type Reading = [own: Float32Array, near: Float32Array, passage: Float32Array];
+/** The cascade's last stage, with what it has learnt for one encoder. */
+export interface DenseStage {
+  reader: DenseReader;
+  forest: Forest;
+  usage?: Usage;
+  /** The KB's own typing model, else the package's. */
+  typing?: TypingModel;
+  /** Whether that is the KB's own, and so knows its types. */
+  hasOwnTypes: boolean;
+}
 
-/** Runs the encoder for the mentions of a window that are still in doubt. */
+/** The last stage, if some weights have one for a reader's encoder. Another encoder's cosines would mean nothing to them. */
+export function denseStageOf(kb: KnowledgeBase, weights: Weights, reader: DenseReader): DenseStage | undefined {
+  const own = denseWeightsFor(weights, reader);
+  if (!own || !canRead(kb, own)) return undefined;
+  const typing = typingModelOf(own, reader.encoder);
+  return { reader, forest: own.forest, usage: own.usage, typing, hasOwnTypes: own.typing !== undefined };
+}
+
+/** Runs the encoder for the mentions of a window that are still in doubt, or need types. */
 export class DenseReader {
   readonly readings = new Map<Contest, Reading>();
   readonly vectors = new Map<KbEntity["number"], Float32Array>();
@@ -26,6 +40,7 @@ export class DenseReader {
   readonly model: string;
   readonly #cache: VectorCache;
   readonly #entities: EntityVectors;
+  readonly #passages = new WeakMap<TokenVectors, Float32Array>();
 
   constructor(model: string, encoder: Encoder) {
     this.model = model;
@@ -39,42 +54,26 @@ export class DenseReader {
     await this.encoder.close();
   }
 
-  /** The contests are in the order of their spans. */
-  async read({ text }: Scene, contests: Contest[]): Promise<void> {
+  /** Reads the `doubted` among some contests, with their candidates. All are in the order of their spans, and keep their place in a pass. */
+  async read(text: string, contests: Contest[], doubted: Set<Contest>): Promise<void> {
     this.readings.clear();
     this.vectors.clear();
-    const entities = contests.flatMap(({ candidates }) => candidates.map(({ entity }) => entity));
+    const entities = [...doubted].flatMap(({ candidates }) => candidates.map(({ entity }) => entity));
     for (const [i, vector] of (await this.#entities.of(entities)).entries())
       this.vectors.set(entities[i].number, vector);
-    for (let next = 0; next < contests.length; ) {
-      const from = startBefore(text, contests[next].span!);
-      const { starts, ends, last } = await this.encoder.tokenVectors(
-        text.slice(from, from + 20 * PASSAGE_TOKENS),
-        PASSAGE_TOKENS,
-      );
-      const count = starts.length;
-      const mean = (first: number, end: number): Promise<Float32Array> =>
-        this.encoder.meanOfTokens(last, count, Math.max(0, first), Math.min(count, end));
-      const passage = await mean(0, count);
-      for (const opener = next; next < contests.length; next++) {
-        const { start, end } = contests[next].span!;
-        const first = Math.min(count - 2, ends.findIndex((index) => from + index > start) >>> 0);
-        const after = Math.max(
-          first + 1,
-          starts.findLastIndex((index, token) => token < count - 1 && from + index < end) + 1,
-        );
-        if (next > opener && count === PASSAGE_TOKENS && after + MIN_TOKENS_AFTER >= count) break;
-        this.readings.set(contests[next], [
-          await mean(first, after),
-          await mean(first - NEAR_TOKENS, after + NEAR_TOKENS),
-          passage,
-        ]);
-      }
+    const spans = contests.map(({ span }) => span!);
+    for await (const [place, mention] of readMentions(this.encoder, text, spans)) {
+      const contest = contests[place];
+      contest.mention = mention;
+      if (doubted.has(contest)) this.readings.set(contest, await this.readingOf(mention));
     }
   }
-}
 
-function startBefore(text: string, { start }: Span): number {
-  const from = Math.max(0, start - (text.charCodeAt(start) >= 0x2e80 ? HAN_LEAD_IN : LEAD_IN));
-  return from === 0 ? 0 : from + text.slice(from, start).search(/(?<=\s)|(?=\p{sc=Han})|$/u);
+  async readingOf({ pass, first, after }: ReadMention): Promise<Reading> {
+    const count = pass.ids.length;
+    const mean = (start: number, end: number): Promise<Float32Array> =>
+      this.encoder.meanOfTokens(pass.last, count, Math.max(0, start), Math.min(count, end));
+    if (!this.#passages.has(pass)) this.#passages.set(pass, await mean(0, count));
+    return [await mean(first, after), await mean(first - NEAR_TOKENS, after + NEAR_TOKENS), this.#passages.get(pass)!];
+  }
 }

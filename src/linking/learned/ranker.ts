@@ -1,19 +1,21 @@
-import type { Forest } from "../../../models/forest.ts";
+import { sparseDot } from "../../../models/vectors.ts";
 import type { Mention } from "../../documents/document.ts";
 import { PathKernel } from "../../graph/path-kernel.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { Carry } from "../carry.ts";
+import { impliedTypes } from "../implied-types.ts";
 import type { Explainer } from "../explain.ts";
+import { staysIfNil } from "../method.ts";
 import type { NamedSpan } from "../names.ts";
 import { type Ranking, winnerOf } from "../ranking.ts";
 import { windowsOf } from "../windows.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { type Observer, runCascade } from "./cascade.ts";
 import { contenderGraph } from "./contender-graph.ts";
-import type { DenseReader } from "./dense-reader.ts";
+import type { DenseStage } from "./dense-reader.ts";
 import { resolveWideNames, type WideName } from "./names.ts";
 import { Scene, type Tools } from "./scene.ts";
-import { cosine, TermSpace } from "./term-space.ts";
+import { TermSpace } from "./term-space.ts";
 import { rankingOf } from "./verdict.ts";
 import type { Weights } from "./weights.ts";
 import { WideFinder } from "./wide-finder.ts";
@@ -26,7 +28,7 @@ const NAME_SIZE = 2;
 export interface RankOptions {
   weights: Weights;
   /** For the last stage. */
-  dense?: { reader: DenseReader; forest: Forest };
+  dense?: DenseStage;
   explainer?: Explainer;
   /** Without it, a ranking may lack the candidates that cannot win. */
   listsAll?: boolean;
@@ -55,9 +57,10 @@ export class LearnedRanker {
   /** Each mention's name and ranking, in their order. An observer gets no rankings. */
   async rank(text: string, mentions: Mention[], options: RankOptions): Promise<[WideName, Ranking][]> {
     const { weights, dense, explainer, listsAll, blindfold = NO_BLINDFOLD, observer } = options;
-    const tools = { ...this.#tools, dense: dense?.reader };
+    const tools = { ...this.#tools, dense };
     const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold);
     const trimmed = text.trimEnd();
+    const untyped = new Set(dense?.typing && spans.filter((_, i) => staysIfNil(mentions[i])).map(({ name }) => name));
     const rankings = new Map<NamedSpan, Ranking>();
     const carry = new Carry(spans, (name, entity): WideName => {
       const own = name.candidates.find((candidate) => candidate.entity.number === entity.number)!;
@@ -65,14 +68,15 @@ export class LearnedRanker {
     });
     for (const window of windowsOf(text, spans, ({ candidates }) => Math.min(NAME_SIZE, candidates.length))) {
       const scene = new Scene(tools, weights, blindfold, trimmed, window);
+      scene.untyped = untyped;
       const lent = carry.into(new Set(window.spans.map(({ name }) => name)), window.spans[0].start);
-      const verdicts = await runCascade(scene, lent, dense?.forest, observer);
+      const verdicts = await runCascade(scene, lent, observer);
       for (const [i, verdict] of verdicts.entries()) {
-        rankings.set(
-          window.spans[i],
-          rankingOf(verdict, weights.nilShare, explainer ? "signals" : listsAll ? "all" : "winner"),
-        );
-        carry.note(window.spans[i].name, rankings.get(window.spans[i])!);
+        const ranking = rankingOf(verdict, weights.nilShare, explainer ? "signals" : listsAll ? "all" : "winner");
+        if (dense?.typing && verdict[0].mention && !winnerOf(ranking))
+          ranking.types = impliedTypes(dense.typing, verdict[0].typeChances(dense.typing));
+        rankings.set(window.spans[i], ranking);
+        carry.note(window.spans[i].name, ranking);
       }
       if (explainer) addSupport(scene, rankings, explainer);
     }
@@ -103,7 +107,7 @@ function followFullNames(spans: NamedSpan<WideName>[], rankings: Map<NamedSpan, 
 function addSupport(scene: Scene, rankings: Map<NamedSpan, Ranking>, explainer: Explainer): void {
   const { graph, importance } = contenderGraph(scene);
   const vectors = graph.nodes.map(({ entity }) => scene.tools.space.of(entity).vector);
-  const textSimilarity = Float64Array.from(vectors.flatMap((a) => vectors.map((b) => cosine(a, b))));
+  const textSimilarity = Float64Array.from(vectors.flatMap((a) => vectors.map((b) => sparseDot(a, b))));
   explainer.addSupport(
     { ...graph, textSimilarity },
     importance,

@@ -1,3 +1,4 @@
+import type { SparseVector } from "../../../models/vectors.ts";
 import { type PathKernel, UNREACHED } from "../../graph/path-kernel.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { countBelow, type Span } from "../../text/offsets.ts";
@@ -6,7 +7,7 @@ import type { NamedSpan } from "../names.ts";
 import type { Window } from "../windows.ts";
 import type { Blindfold } from "./blindfold.ts";
 import type { Contest } from "./contest.ts";
-import type { DenseReader } from "./dense-reader.ts";
+import type { DenseStage } from "./dense-reader.ts";
 import type { WideName } from "./names.ts";
 import { type TermSpace, weightsByTerm } from "./term-space.ts";
 import type { Weights } from "./weights.ts";
@@ -20,7 +21,7 @@ export interface Tools {
   marks: Int32Array;
   /** The longest path that counts. */
   bound: number;
-  dense?: DenseReader;
+  dense?: DenseStage;
 }
 
 /** The distances among the entities of some contests. */
@@ -65,12 +66,15 @@ export class Scene {
   readonly text: string;
   /** The passage's terms, with their starts in the whole text, and their TF-IDF weights. */
   readonly terms: Terms;
+  readonly termVector: SparseVector;
   readonly termWeights: Map<number, number>;
   readonly spans: NamedSpan<WideName>[];
   /** One for each name, with those that other windows lend. From the second stage on, each has only its contenders. */
   names: Contest[] = [];
   /** From the second stage on: one for each mention, in their order. */
   mentions: Contest[] = [];
+  /** The document's names that are to get types if they are NIL, and have not been read for that. */
+  untyped = new Set<WideName>();
   #distances: Distances | undefined;
 
   constructor(
@@ -87,7 +91,8 @@ export class Scene {
     this.spans = spans;
     const { hashes, starts } = (this.terms = termsOf(text.slice(passage.start, passage.end), tools.kb.folding));
     for (let i = 0; i < starts.length; i++) starts[i] += passage.start;
-    this.termWeights = weightsByTerm(tools.space.vectorOf(hashes));
+    this.termVector = tools.space.vectorOf(hashes);
+    this.termWeights = weightsByTerm(this.termVector);
   }
 
   get hasLinks(): boolean {

@@ -1,4 +1,4 @@
-import { floatSource } from "../../../models/vectors.ts";
+import { floatSource, type SparseVector } from "../../../models/vectors.ts";
 import { entityText } from "../../kb/entity-text.ts";
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { FUNCTION_WORDS } from "../../text/english.ts";
@@ -15,12 +15,6 @@ const SCRATCH = new Int32Array(2048);
 const keptFloats = floatSource();
 const passingFloats = floatSource();
 const COPULA = / (?:is|was|are|were) /;
-
-/** Distinct terms in ascending order, with TF-IDF weights of length 1. */
-export interface SparseVector {
-  terms: number[];
-  weights: Float32Array;
-}
 
 /** What the signals read of an entity's name and description, worked out when first asked for. */
 export class EntityTerms {
@@ -110,6 +104,7 @@ export class TermSpace {
     return FUNCTION_WORDS.has(term) ? 0 : 1 - Math.log(this.kb.documentFrequency(term)) / this.#logSize;
   }
 
+  /** TF-IDF weights of length 1, so that a product is a cosine. */
   vectorOf(hashes: number[], newFloats = passingFloats): SparseVector {
     const sorted = hashes.length <= SCRATCH.length ? SCRATCH.subarray(0, hashes.length) : new Int32Array(hashes.length);
     sorted.set(hashes);
@@ -129,16 +124,6 @@ export class TermSpace {
     for (let i = 0; i < terms.length; i++) weights[i] *= scale;
     return { terms, weights };
   }
-}
-
-export function cosine(a: SparseVector, b: SparseVector): number {
-  let sum = 0;
-  for (let i = 0, j = 0; i < a.terms.length && j < b.terms.length; ) {
-    if (a.terms[i] === b.terms[j]) sum += a.weights[i++] * b.weights[j++];
-    else if (a.terms[i] < b.terms[j]) i++;
-    else j++;
-  }
-  return sum;
 }
 
 export function weightsByTerm({ terms, weights }: SparseVector): Map<number, number> {

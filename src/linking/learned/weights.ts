@@ -1,20 +1,30 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Associations } from "../../../models/associations.ts";
+import { isFolder } from "../../../models/catalogue.ts";
+import type { Encoder } from "../../../models/encoder.ts";
 import { Forest, type SavedForest } from "../../../models/forest.ts";
+import type { SenseModel } from "../../../models/sense-model.ts";
 import { describeNewerFormat, KbError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { readWeightsFile } from "../../kb/weights-file.ts";
+import type { SavedTypingModel } from "../../typing/saved.ts";
 import { SPAN_SIGNALS } from "../detection/span-signals.ts";
 import { COLUMN_NAMES } from "./signals/index.ts";
 
-export const WEIGHTS_FORMAT = 1;
+export const WEIGHTS_FORMAT = 2;
+
+/** A model of each name that the user's labels have, by the hash of its match key. */
+export type Usage = Record<number, SenseModel | undefined>;
 
 /** The last stage for one encoder, which is known by its name or, as a copy in a folder, by its files. */
 export interface DenseWeights<Trees = Forest> {
   encoder: string;
   graphKey: string;
   forest: Trees;
+  usage?: Usage;
+  /** For the KB's own types. */
+  typing?: SavedTypingModel;
 }
 
 /** All that the learned profiles have learnt. Each stage's trees add to the logits of the one before. */
@@ -28,6 +38,7 @@ export interface Weights<Trees = Forest> {
   nilShare: number;
   /** Whether the associations are for one KB's own entities. */
   knowsEntities: boolean;
+  usage?: Usage;
   /** By entity id: how often the user's documents name it, and then the hashes of the terms around it. */
   sightings?: Map<string, number[]>;
   /** The hashes of the words that those documents mostly write in lower case. */
@@ -89,8 +100,28 @@ export const shippedPath = (): string => createRequire(import.meta.url).resolve(
 
 export const shippedWeights = (): Weights => parseWeights(readFileSync(shippedPath()), "the package");
 
+const loaded = new WeakMap<KnowledgeBase, Weights>();
+
 /** A KB's own weights, else those of the package. */
-export function weightsOf({ directory, manifest }: KnowledgeBase): Weights {
-  const own = readWeightsFile(directory, manifest);
-  return own ? parseWeights(own, directory) : shippedWeights();
+export function weightsOf(kb: KnowledgeBase): Weights {
+  if (!loaded.has(kb)) {
+    const own = readWeightsFile(kb.directory, kb.manifest);
+    loaded.set(kb, own ? parseWeights(own, kb.directory) : shippedWeights());
+  }
+  return loaded.get(kb)!;
+}
+
+/** Whether an encoder may be one of some others, as far as its name tells. If not, it need not be downloaded. */
+export const mayBeAmong = (model: string, others: string[]): boolean =>
+  others.some((other) => other === model || isFolder(model));
+
+/** Whether the last stage has something to go by. Of names alone, cosines tell no more than the other signals do. */
+export const canRead = ({ manifest }: KnowledgeBase, { usage, typing }: DenseWeights): boolean =>
+  manifest.counts.descriptions > 0 || usage !== undefined || typing !== undefined;
+
+export function denseWeightsFor(
+  { dense }: Weights,
+  { model, encoder }: { model: string; encoder: Encoder },
+): DenseWeights | undefined {
+  return dense.find((own) => own.graphKey === encoder.graphKey || (own.encoder === model && !isFolder(model)));
 }

@@ -1,7 +1,7 @@
+import type { SparseVector } from "../../../../models/vectors.ts";
 import type { KbEntity } from "../../../kb/knowledge-base.ts";
 import type { Contest } from "../contest.ts";
 import type { Scene } from "../scene.ts";
-import type { SparseVector } from "../term-space.ts";
 import type { Signal } from "./signal.ts";
 
 const MIN_BELIEF = 0.03;

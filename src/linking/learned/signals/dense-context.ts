@@ -10,9 +10,9 @@ export const denseContext: Signal = {
   open:
     ({ tools: { dense, space } }) =>
     (contest) => {
-      const reading = dense!.readings.get(contest)!;
+      const reading = dense!.reader.readings.get(contest)!;
       return (candidate, place) => [
-        ...reading.map((vector) => dot(vector, dense!.vectors.get(candidate.entity.number)!)),
+        ...reading.map((vector) => dot(vector, dense!.reader.vectors.get(candidate.entity.number)!)),
         contest.beliefs[place],
         contest.nil,
         candidate.entity.description ? space.of(candidate.entity).vector.terms.length : 0,

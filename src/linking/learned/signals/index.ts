@@ -18,6 +18,8 @@ import { sharedInLinks } from "./shared-in-links.ts";
 import { sightings } from "./sightings.ts";
 import type { Signal, Stage } from "./signal.ts";
 import { firstContext, nearContext, sparseContext } from "./sparse-context.ts";
+import { typeAgreement } from "./type-agreement.ts";
+import { denseUsage, usage } from "./usage.ts";
 
 const SIGNALS: Signal[] = [
   priors,
@@ -28,6 +30,7 @@ const SIGNALS: Signal[] = [
   firstContext,
   directLinks,
   sightings,
+  usage,
   beliefs,
   fullNameBelief,
   sparseContext,
@@ -39,6 +42,8 @@ const SIGNALS: Signal[] = [
   neighbours,
   associations,
   denseContext,
+  denseUsage,
+  typeAgreement,
 ];
 
 export interface Column {
@@ -91,6 +96,7 @@ export function measure(stage: Stage, scene: Scene, contests: Contest[]): void {
   for (const { signal, first, leads } of contests.length > 0 ? LAYOUT : []) {
     if (signal.stage !== stage) continue;
     const begin = signal.open(scene, contests);
+    if (!begin) continue;
     for (const contest of contests) {
       const { candidates, rows } = contest;
       const valuesOf = begin(contest);

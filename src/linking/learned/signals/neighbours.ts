@@ -1,7 +1,8 @@
+import { sparseDot } from "../../../../models/vectors.ts";
 import { UNREACHED } from "../../../graph/path-kernel.ts";
 import type { Contest } from "../contest.ts";
 import type { Scene } from "../scene.ts";
-import { cosine, type EntityTerms } from "../term-space.ts";
+import type { EntityTerms } from "../term-space.ts";
 import type { Signal } from "./signal.ts";
 
 const MIN_BELIEF = 0.15;
@@ -60,8 +61,8 @@ export const neighbours: Signal = {
         for (let i = 0; i < believed.length; i++) {
           const other = believed[i];
           if (other.place === place) continue;
-          sums[0] += other.weight * cosine(own.vector, other.terms.vector);
-          sums[1] += other.weight * cosine(own.kindVector, other.terms.kindVector);
+          sums[0] += other.weight * sparseDot(own.vector, other.terms.vector);
+          sums[1] += other.weight * sparseDot(own.kindVector, other.terms.kindVector);
           sums[2] +=
             other.weight *
             (closeness(distances.between(place, other.place)) + closeness(distances.between(other.place, place)));

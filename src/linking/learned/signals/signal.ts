@@ -20,8 +20,8 @@ export interface Signal {
    * ends in `~` gets a second column: its lead over the best other candidate.
    */
   columns: string;
-  /** Does what a window's contests share, and then what one contest's candidates do. */
-  open(scene: Scene, contests: Contest[]): (contest: Contest) => Measure;
+  /** Does what a window's contests share, and then what one contest's candidates do. Nothing leaves all its values missing. */
+  open(scene: Scene, contests: Contest[]): ((contest: Contest) => Measure) | undefined;
 }
 
 /** Sums over entities are made in whole multiples of this, so that their order, which follows the numbering, does not count. */
