@@ -29,7 +29,7 @@ function countInHtml(pages: string[]): Counts {
       for (const target of targets) senses.add(target);
       continue;
     }
-    const [id] = all(html, /\/historylist\/[^/"]+\/(\d+)/g);
+    const [id] = all(html, /\/(?:historylist|pic)\/[^/"]+\/(\d+)/g);
     const items = all(html, /<li class="item">▪(.*)/g).map((item) => /\/(\d+)#viewPageContent/.exec(item)?.[1] ?? id);
     for (const sense of [id, ...items]) senses.add(sense);
     byTitle.set(all(html, /<h1[^>]*>([^<]*)/g)[0], items[0] ?? id);

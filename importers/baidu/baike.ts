@@ -39,7 +39,7 @@ function recordsOf(page: Page, place: Place): KbRecord[] {
       kind: "article",
       entity: { id, name: title, description: descriptionOf(attributes), aliases, url: urlOf(page) },
       hyperlinks: links.map((link) => ({ target: idOf(link), anchor: link.anchor })),
-      text: [...page.paragraphs, ...page.attributes.map(([, value]) => value)].join("\n"),
+      text: [...page.paragraphs, ...page.looseAnchors, ...page.attributes.map(([, value]) => value)].join("\n"),
       place,
     },
     ...senses.flatMap((sense) => (sense ? listed(sense, title, place) : [])),

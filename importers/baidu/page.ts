@@ -20,6 +20,8 @@ export interface Page {
   /** The infobox and the tags. */
   attributes: Attribute[];
   paragraphs: string[];
+  /** The anchors that are in neither a paragraph nor the infobox, but in a table or a cast list. */
+  looseAnchors: string[];
   links: InnerLink[];
   /** Its list of senses, in order. Null stands for the page itself. */
   senses: (InnerLink | null)[];
@@ -31,6 +33,7 @@ export interface Page {
 const ROLES = {
   unseen: "lemma-picture lemmaPicture lemma-album lemmaAlbum toggle",
   summary: "lemma-summary lemmaSummary",
+  content: "main-content J-lemma-content",
   paragraph: "para",
   predicate: "name itemName",
   value: "value itemValue",
@@ -69,7 +72,7 @@ function linkOf(href: string, anchor: string): InnerLink {
 class PageReader {
   readonly page: Omit<Page, "number"> = {
     ...{ title: "", sense: "", summary: "", isList: false },
-    ...{ synonyms: [], attributes: [], paragraphs: [], links: [], senses: [] },
+    ...{ synonyms: [], attributes: [], paragraphs: [], looseAnchors: [], links: [], senses: [] },
   };
   readonly #open: { role: Role | undefined; start: number; href: string }[] = [];
   readonly #depths = new Map<Role | undefined, number>();
@@ -122,7 +125,12 @@ class PageReader {
       page.sense = text;
       page.senses.push(null);
     } else if (role === "link" && this.#isIn("senses")) page.senses.push(linkOf(href, text));
-    else if (role === "link" && (isInInfobox || this.#isIn("paragraph"))) page.links.push(linkOf(href, text));
+    else if (role === "link" && text && !this.#isIn("tag")) {
+      const isInText = isInInfobox || this.#isIn("paragraph");
+      if (!isInText && !this.#isIn("content")) return;
+      page.links.push(linkOf(href, text));
+      if (!isInText) page.looseAnchors.push(text);
+    }
   }
 }
 

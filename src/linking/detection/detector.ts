@@ -5,29 +5,34 @@ import type { KnowledgeBase, Spelling } from "../../kb/knowledge-base.ts";
 import { UNSPACED_RUN, wordBoundaries } from "../../text/boundaries.ts";
 import type { FoldedText } from "../../text/fold.ts";
 import { withoutParticles } from "../../text/korean.ts";
+import { isChinese } from "../../text/language.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
+import { isAmidHan, wholeTitles } from "./chinese-names.ts";
 import { judge, type Verdict } from "./namelike.ts";
 import { shortFormSpans } from "./repeats.ts";
 import { capitalsTell, cutsContraction, cutsWord, isFragment, withPunctuation } from "./surroundings.ts";
 
-/** A run of words, `first` to `last`, that folds to a match key. */
-export interface AliasHit extends Span {
-  first: number;
-  last: number;
+interface Judgement {
   verdict: Verdict;
   spellings: Spelling[];
+}
+
+/** A run of words, `first` to `last`, that folds to a match key. */
+export interface AliasHit extends Span, Judgement {
+  first: number;
+  last: number;
 }
 
 /** Finds the KB's aliases in raw text. */
 export class MentionDetector {
   readonly #kb: KnowledgeBase;
-  readonly #judged = new LRUCache<string, { verdict: Verdict; spellings: Spelling[] }>({
-    max: 50_000,
-    memoMethod: (text) => this.#judge(text),
-  });
+  readonly #isChinese: boolean;
+  readonly #judged = this.#judgements(false);
+  readonly #judgedAsBorrowed = this.#judgements(true);
 
   constructor(kb: KnowledgeBase) {
     this.#kb = kb;
+    this.#isChinese = isChinese(kb.manifest.language);
   }
 
   /** The mentions of a text, in order and never overlapping. `kept` are among them. */
@@ -53,11 +58,14 @@ export class MentionDetector {
     };
     for (const { start, end } of kept) taken.fill(1, start, end);
     // Of names that nest or cross, the longest wins.
-    const aliases = hits
+    const named = hits
       .filter((hit) => hit.verdict === "yes" || (hit.verdict !== "no" && capitalsTell(text, hit)))
       .map(({ start, end }) => ({ start, end }))
-      .sort((a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start)
-      .filter(claim);
+      .sort((a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start);
+    const titles = this.#isChinese
+      ? wholeTitles(text, named, (title) => this.#judged.memo(title).spellings.length > 0)
+      : [];
+    const aliases = [...titles, ...named].filter(claim);
     const found = [...aliases, ...shortFormSpans(words.original, [...kept, ...aliases]).filter(claim)];
     return [...kept, ...found.filter((span) => !isFragment(text, span, taken)).map((span) => ({ ...span }))].sort(
       byPosition,
@@ -73,10 +81,11 @@ export class MentionDetector {
       const core = { start: original.starts[first], end: original.ends[last] };
       if (core.end - core.start > MAX_MENTION_LENGTH) return;
       const written = text.slice(core.start, core.end);
-      const { verdict, spellings } = this.#judged.memo(written);
+      const isUnspaced = written.search(UNSPACED_RUN) >= 0;
+      const isBorrowed = this.#isChinese && !isUnspaced && isAmidHan(text, core);
+      const { verdict, spellings } = (isBorrowed ? this.#judgedAsBorrowed : this.#judged).memo(written);
       const isLost = verdict === "no" && (spellings.length === 0 || written[0] === written[0].toLowerCase());
       if (isLost || cutsContraction(text, core)) return;
-      const isUnspaced = written.search(UNSPACED_RUN) >= 0;
       if (
         isUnspaced &&
         cutsWord((boundaries ??= wordBoundaries(text, this.#kb.manifest.language)), core, last - first + 1)
@@ -88,7 +97,11 @@ export class MentionDetector {
     return hits;
   }
 
-  #judge(text: string): { verdict: Verdict; spellings: Spelling[] } {
+  #judgements(isBorrowed: boolean): LRUCache<string, Judgement> {
+    return new LRUCache<string, Judgement>({ max: 50_000, memoMethod: (text) => this.#judge(text, isBorrowed) });
+  }
+
+  #judge(text: string, isBorrowed: boolean): Judgement {
     const key = this.#kb.folding.key(text);
     const spellings = this.#kb.spellings(key);
     // Editors link "the Netherlands" too, but the name is the rest. "The Beatles" has its article as a capital.
@@ -98,7 +111,9 @@ export class MentionDetector {
       this.#kb.spellings(key.slice(4)).length > 0;
     return {
       verdict:
-        spellings.length === 0 || hasLooseArticle ? "no" : judge({ text, key, spellings }, this.#kb.manifest.language),
+        spellings.length === 0 || hasLooseArticle
+          ? "no"
+          : judge({ text, key, spellings, isBorrowed }, this.#kb.manifest.language),
       spellings,
     };
   }

@@ -1,7 +1,9 @@
 import type { Mention } from "../../documents/document.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { isChinese } from "../../text/language.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
 import type { Weights } from "../learned/weights.ts";
+import { withEvidentNames } from "./chinese-names.ts";
 import { MentionDetector } from "./detector.ts";
 import { CASE, Page } from "./page.ts";
 import { followsHonorific, type Proposal, proposalsOf } from "./proposals.ts";
@@ -14,7 +16,7 @@ const THRESHOLD = 0.35;
 const MAX_CURATED_ENTITIES = 50_000;
 
 export interface FoundMention extends Mention {
-  /** The chance that it is a name, where the trees found it. Only such a one is shown when it is NIL. */
+  /** The chance that it is a name, where more than an alias says so. Only such a one is shown when it is NIL. */
   chance?: number;
 }
 
@@ -45,7 +47,9 @@ export class LearnedDetector {
 
   /** The mentions of a text, in order and never overlapping. `kept` are among them. */
   detect(text: string, kept: Mention[], weights: Weights): FoundMention[] {
-    if (this.#kb.manifest.language !== "en") return this.#rules.detect(text, kept);
+    const { language } = this.#kb.manifest;
+    if (isChinese(language)) return withEvidentNames(text, this.#rules.detect(text, kept));
+    if (language !== "en") return this.#rules.detect(text, kept);
     const setting = this.settingOf(text, weights);
     const sure = this.#sureByRules(setting);
     const likely = this.#likely(setting, weights, new Set(sure));

@@ -1,4 +1,5 @@
 import type { Spelling } from "../../kb/knowledge-base.ts";
+import { isGrammarWord } from "../../text/chinese.ts";
 import { isBasicWord, isCalendarWord, isEverydayWord } from "../../text/english.ts";
 import { HAN } from "../../text/han.ts";
 import { isChinese } from "../../text/language.ts";
@@ -8,6 +9,9 @@ import { trimToWords } from "../../text/words.ts";
 const MIN_LINK_PROBABILITY = 0.02;
 /** One editor's link on an everyday word makes it no name. */
 const MIN_EVERYDAY_LINKS = 2;
+
+/** The same for a lone Han character or a Chinese word of grammar, either of which is the title of some song. */
+const MIN_UNLIKELY_PROBABILITY = 0.3;
 
 const NUMBER = /^\d+(st|nd|rd|th|s)?$/;
 // Marks that end a clause or a sentence. A name crosses one only if an alias has it too.
@@ -19,6 +23,8 @@ export interface Sighting {
   text: string;
   key: string;
   spellings: Spelling[];
+  /** Whether it is in another script than the Chinese around it. */
+  isBorrowed?: boolean;
 }
 
 /** Whether a sighting is a name. `if capitals tell` leaves out a sentence's first word, and headlines. */
@@ -51,6 +57,13 @@ function isProperName({ key, spellings }: Sighting, exact: Spelling[]): boolean 
   return key.length > 3 && isOwnName && !spellings.some(({ text }) => text === key);
 }
 
+/** Without counts, a lone character may be an alias that somebody meant, as 沪 is. */
+function isUnlikelyInChinese({ text, key, spellings }: Sighting): boolean {
+  const [links, probability] = [linksOf(spellings), linkProbability(spellings) ?? 0];
+  if (links >= MIN_EVERYDAY_LINKS && probability >= MIN_UNLIKELY_PROBABILITY) return false;
+  return (!key.includes(" ") && links > 0) || isGrammarWord(text);
+}
+
 /** Judges a sighting by the KB's counts where it has them, and else by how rare its words are and how they are written. */
 export function judge(sighting: Sighting, language: string): Verdict {
   const { text, key, spellings } = sighting;
@@ -59,6 +72,8 @@ export function judge(sighting: Sighting, language: string): Verdict {
   const exact = spellings.filter((spelling) => spelling.text === text || trimToWords(spelling.text) === text);
   const exactProbability = linkProbability(exact);
   if ((exactProbability ?? linkProbability(spellings) ?? 1) < MIN_LINK_PROBABILITY) return "no";
+  if (isChinese(language) && HAN.test(key)) return isUnlikelyInChinese(sighting) ? "no" : "yes";
+  if (sighting.isBorrowed && key.length > 1) return "yes";
   // With no list of a language's everyday words, any word in lower case may be one.
   const mayBeOrdinary =
     language !== "en" && !isChinese(language) && text === text.toLowerCase() && text !== text.toUpperCase();
