@@ -10,26 +10,25 @@ import type { Workspace } from "./workspace.ts";
 
 type Counts = Record<"senses" | "inner links" | "links between senses", number>;
 
-/** Counts by patterns on the raw HTML, with none of the importer's code. Only an inner link has a bare `_blank`. */
+/** Counts by patterns on the raw HTML, with none of the importer's code. An inner link has a bare `_blank`, and some text. */
 function countInHtml(pages: string[]): Counts {
   const senses = new Set<string>();
   const byTitle = new Map<string, string>();
   const links = new Map<string, string[]>();
   const all = (html: string, pattern: RegExp): string[] => Array.from(html.matchAll(pattern), ([, first]) => first);
   for (const html of pages) {
-    // A long infobox value is there twice.
-    const once = html.replace(
-      /<dd class="basicInfo-item value">(?:(?!<\/dd>).)*?<dl class="basicInfo-block overlap">/gs,
-      "",
-    );
-    const targets = all(once, /<a target=_blank href="\/item\/([^"#]*)/g).map(
+    // Templates are not shown, and a long infobox value is there twice.
+    const once = html
+      .replace(/<(script|textarea).*?<\/\1>/gs, "")
+      .replace(/<dd class="basicInfo-item value">(?:(?!<\/dd>).)*?<dl class="basicInfo-block overlap">/gs, "");
+    const targets = all(once, /<a target=_blank href="\/item\/([^"#]*)["#][^>]*>(?!(?:\s|<[^>]*>)*?<\/a>)/g).map(
       (path) => /\/(\d+)$/.exec(path)?.[1] ?? unescape(path),
     );
     if (html.includes("subLemmaListTitle")) {
       for (const target of targets) senses.add(target);
       continue;
     }
-    const [id] = all(html, /\/(?:historylist|pic)\/[^/"]+\/(\d+)/g);
+    const [id] = [...all(html, /data-lemmaId="(\d+)/g), ...all(html, /\/history\/[^/"]+\/(\d+)/g)];
     const items = all(html, /<li class="item">▪(.*)/g).map((item) => /\/(\d+)#viewPageContent/.exec(item)?.[1] ?? id);
     for (const sense of [id, ...items]) senses.add(sense);
     byTitle.set(all(html, /<h1[^>]*>([^<]*)/g)[0], items[0] ?? id);

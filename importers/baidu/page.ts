@@ -31,9 +31,11 @@ export interface Page {
 
 /** By class. Since 2023 a class ends in a hash that changes with each release of the site, so only its stem counts. */
 const ROLES = {
-  unseen: "lemma-picture lemmaPicture lemma-album lemmaAlbum toggle",
+  // Pictures, controls and the site's own recommendations.
+  unseen:
+    "lemma-picture lemmaPicture lemma-album lemmaAlbum toggle lemmaWgt-focusAndRelation multi-video-module albumName authorityListPrompt",
   summary: "lemma-summary lemmaSummary",
-  content: "main-content J-lemma-content",
+  content: "main-content J-lemma-content dl-baseinfo",
   paragraph: "para",
   predicate: "name itemName",
   value: "value itemValue",
@@ -83,7 +85,9 @@ class PageReader {
 
   onopentag(tag: string, { class: classes = "", href = "" }: Record<string, string | undefined>): void {
     const byClass = classes.split(/\s+/).map((name) => BY_CLASS.get(name.split("_", 1)[0]));
-    const role = BY_TAG.get(tag) ?? (tag === "a" && ITEM.test(href) ? "link" : byClass.find(Boolean));
+    const role =
+      BY_TAG.get(tag) ??
+      (tag === "a" && ITEM.test(href) && !byClass.includes("unseen") ? "link" : byClass.find(Boolean));
     if (tag === "br") this.ontext(this.#isIn("value") ? "、" : " ");
     // A long value comes cut short, and then whole within itself.
     if (role === "value" && this.#isIn("value")) this.page.links.length = this.#linksBefore;
