@@ -17,11 +17,11 @@ function countInHtml(pages: string[]): Counts {
   const links = new Map<string, string[]>();
   const all = (html: string, pattern: RegExp): string[] => Array.from(html.matchAll(pattern), ([, first]) => first);
   for (const html of pages) {
-    // Templates are not shown, and a long infobox value is there twice.
+    // A footnote's mark is no text, and a long infobox value is there twice.
     const once = html
-      .replace(/<(script|textarea).*?<\/\1>/gs, "")
+      .replace(/<(sup).*?<\/\1>/gs, "")
       .replace(/<dd class="basicInfo-item value">(?:(?!<\/dd>).)*?<dl class="basicInfo-block overlap">/gs, "");
-    const targets = all(once, /<a target=_blank href="\/item\/([^"#]*)["#][^>]*>(?!(?:\s|<[^>]*>)*?<\/a>)/g).map(
+    const targets = all(once, /<a target=_blank href="\/item\/([^"#]*)["#][^>]*>(?!(?:\s|&nbsp;|<[^>]*>)*?<\/a>)/g).map(
       (path) => /\/(\d+)$/.exec(path)?.[1] ?? unescape(path),
     );
     if (html.includes("subLemmaListTitle")) {

@@ -56,7 +56,7 @@ export function formatOfLabels(json: string): CcksFormat | undefined {
 /** `NIL_Person| NIL_Work` is a NIL that may have either type. */
 function goldOf(label: string): { entity?: string | null; types?: string[] } {
   if (!/^NIL(_|$)/.test(label)) return label ? { entity: label } : {};
-  const types = label.split("|").map((one) => one.replace(/\s|^\s*NIL_?/g, ""));
+  const types = label.split("|").map((one) => one.replace(/\s/g, "").replace(/^NIL_?/, ""));
   return { entity: null, ...(label !== "NIL" && { types: types.filter(Boolean).map(typePath) }) };
 }
 

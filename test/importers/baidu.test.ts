@@ -43,7 +43,7 @@ test("a CCKS KB gives types, aliases and descriptions, and links where a value c
     types: ["/Movie"],
     links: ["2", "4", "7"],
   });
-  expect(kb.get("2")).toMatchObject({ types: ["/Person", "/Other"], links: ["1"] });
+  expect(kb.get("2")).toMatchObject({ types: ["/Other", "/Person"], links: ["1"] });
   expect(report.manifest).toMatchObject({ language: "zh", counts: { links: 4 } });
   expect(await senses(report.directory, "岚姐")).toEqual({ 2: 0 });
   expect(reasons(report)).toEqual({
