@@ -73,8 +73,16 @@ function linkOf(href: string, anchor: string): InnerLink {
 
 class PageReader {
   readonly page: Omit<Page, "number"> = {
-    ...{ title: "", sense: "", summary: "", isList: false },
-    ...{ synonyms: [], attributes: [], paragraphs: [], looseAnchors: [], links: [], senses: [] },
+    title: "",
+    sense: "",
+    summary: "",
+    isList: false,
+    synonyms: [],
+    attributes: [],
+    paragraphs: [],
+    looseAnchors: [],
+    links: [],
+    senses: [],
   };
   readonly #open: { role: Role | undefined; start: number; href: string }[] = [];
   readonly #depths = new Map<Role | undefined, number>();

@@ -90,7 +90,10 @@ export function duel({ seed = 1, groups = { train: 24, dev: 6, test: 6 }, hasLin
   }
 
   const [train, dev, { rows: gold, cases }] = [split(groups.train).rows, split(groups.dev).rows, split(groups.test)];
-  const test = gold.map((row) => ({ ...row, mention_data: row.mention_data.map(({ kb_id: _, ...rest }) => rest) }));
+  const test = gold.map((row) => ({
+    ...row,
+    mention_data: row.mention_data.map(({ mention, offset }) => ({ mention, offset })),
+  }));
   return { kb, train, dev, test, gold, cases };
 }
 
