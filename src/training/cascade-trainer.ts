@@ -5,7 +5,6 @@ import type { OnProgress } from "../kb/build/report.ts";
 import type { Level } from "../linking/learned/cascade.ts";
 import type { DenseReader, DenseStage } from "../linking/learned/dense-reader.ts";
 import { COLUMN_NAMES, COLUMNS, WIDTH, writeLead } from "../linking/learned/signals/index.ts";
-import { typingModelOf } from "../linking/context-types.ts";
 import type { Weights } from "../linking/learned/weights.ts";
 import { type Course, FOLDS } from "./course.ts";
 import { gatherLessons, type Lesson } from "./lessons.ts";
@@ -65,11 +64,7 @@ export class CascadeTrainer {
   async fitDense(courses: Course[], reader: DenseReader, start = new Forest(0)): Promise<void> {
     const learnt = this.#options.isForOneKb ? await learnReadings(courses[0], this.weights, reader, this.#options) : [];
     const own = { encoder: reader.model, graphKey: reader.encoder.graphKey, forest: new Forest(0) };
-    const stageFor = (fold: number): DenseStage => {
-      const { usage, typing } = learnt[fold] ?? {};
-      const model = typing && typingModelOf({ ...own, typing }, reader.encoder);
-      return { reader, forest: own.forest, usage, typing: model, hasOwnTypes: model !== undefined };
-    };
+    const stageFor = (fold: number): DenseStage => reader.stageWith({ ...own, ...learnt[fold] });
     const forest = this.#boost("dense", start, await this.#gather("dense", courses, stageFor));
     const others = this.weights.dense.filter(({ encoder }) => encoder !== own.encoder);
     this.weights = { ...this.weights, dense: [...others, { ...own, ...learnt[FOLDS], forest }] };

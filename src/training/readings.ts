@@ -1,4 +1,6 @@
 // What one KB's weights learn from the encoder's reading of its labelled mentions: each name's uses, and the types.
+import { fitProbe, type Probe } from "../../models/probe.ts";
+import { seededRandom } from "../../models/random.ts";
 import type { Mention } from "../documents/document.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import type { DenseReader } from "../linking/learned/dense-reader.ts";
@@ -12,9 +14,10 @@ import { TypeLearner, typedMentions } from "./types.ts";
 import { addTo, type FoldedUse, fitUsage, MAX_USES, spread } from "./usage.ts";
 
 const MIN_USES = 4;
+const MIN_NILS = 50;
 /** These bound the time that reading takes, and the size of the weights. The commonest names come first. */
 const MAX_READ = 20_000;
-const MAX_SENSES = 3000;
+const MAX_SENSES = 2000;
 
 /** The match key of each mention that is to teach its name's model. */
 function ambiguousMentions({ kb, training }: Course): Map<Mention, string> {
@@ -35,13 +38,21 @@ function ambiguousMentions({ kb, training }: Course): Map<Mention, string> {
   return keys;
 }
 
+function nilProbeOf(uses: FoldedUse[], seed: number): Probe | undefined {
+  if (uses.filter(({ label }) => label === null).length < MIN_NILS) return undefined;
+  return fitProbe(
+    uses.map(({ context, label }) => [context as Float32Array, label === null]),
+    seededRandom(seed),
+  );
+}
+
 /** Gives what was learnt without each fold, and last with them all. */
 export async function learnReadings(
   course: Course,
   { knowsEntities }: Weights,
   reader: DenseReader,
   { seed, without = [], onProgress }: { seed: number; without?: string[]; onProgress?: OnProgress },
-): Promise<Pick<DenseWeights, "usage" | "typing">[]> {
+): Promise<Pick<DenseWeights, "usage" | "nilProbe" | "typing">[]> {
   const keys = knowsEntities && !without.includes("usage") ? ambiguousMentions(course) : new Map<Mention, string>();
   const types = without.includes("types") ? new Map<Mention, string[]>() : typedMentions(course);
   const byName = new Map<string, FoldedUse[]>();
@@ -66,9 +77,17 @@ export async function learnReadings(
         fraction: ++done / (course.training.length + course.heldOut.length),
       });
     }
+    const uses = [...byName.values()].flat();
     const usages = byName.size > 0 ? await fitUsage(byName) : [];
     const typings = types.size > 0 ? await learner.fit(seed, onProgress) : [];
-    return Array.from({ length: FOLDS + 1 }, (_, fold) => ({ usage: usages[fold], typing: typings[fold] }));
+    return Array.from({ length: FOLDS + 1 }, (_, fold) => ({
+      usage: usages[fold],
+      nilProbe: nilProbeOf(
+        uses.filter((use) => use.fold !== fold),
+        seed,
+      ),
+      typing: typings[fold],
+    }));
   } finally {
     learner.close();
   }

@@ -128,7 +128,10 @@ function withDetector(course: Course, weights: Weights, { seed, onProgress }: Ma
 
 /** The encoder then only types NIL mentions. */
 function withoutDenseTrees(weights: Weights): Weights {
-  return { ...weights, dense: weights.dense.map((own) => ({ ...own, forest: new Forest(0), usage: undefined })) };
+  return {
+    ...weights,
+    dense: weights.dense.map((own) => ({ ...own, forest: new Forest(0), usage: undefined, nilProbe: undefined })),
+  };
 }
 
 /** Learns a KB's weights. It always starts from the package's, so the same material gives the same weights. */

@@ -1,5 +1,4 @@
 import type { Encoder, TokenVectors } from "../../../models/encoder.ts";
-import type { Forest } from "../../../models/forest.ts";
 import { VectorCache } from "../../../models/vector-cache.ts";
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import type { TypingModel } from "../../typing/model.ts";
@@ -8,15 +7,13 @@ import { EntityVectors } from "../entity-vectors.ts";
 import { type ReadMention, readMentions } from "../passes.ts";
 import type { Contest } from "./contest.ts";
 import type { Reading } from "./reading.ts";
-import { canRead, denseWeightsFor, type Usage, type Weights } from "./weights.ts";
+import { canRead, type DenseWeights, denseWeightsFor, type Weights } from "./weights.ts";
 
 const NEAR_TOKENS = 8;
 
 /** The cascade's last stage, with what it has learnt for one encoder. */
-export interface DenseStage {
+export interface DenseStage extends Pick<DenseWeights, "forest" | "usage" | "nilProbe"> {
   reader: DenseReader;
-  forest: Forest;
-  usage?: Usage;
   /** The KB's own typing model, else the package's. */
   typing?: TypingModel;
   /** Whether that is the KB's own, and so knows its types. */
@@ -26,9 +23,7 @@ export interface DenseStage {
 /** The last stage, if some weights have one for a reader's encoder. Another encoder's cosines would mean nothing to them. */
 export function denseStageOf(kb: KnowledgeBase, weights: Weights, reader: DenseReader): DenseStage | undefined {
   const own = denseWeightsFor(weights, reader);
-  if (!own || !canRead(kb, own)) return undefined;
-  const typing = typingModelOf(own, reader.encoder);
-  return { reader, forest: own.forest, usage: own.usage, typing, hasOwnTypes: own.typing !== undefined };
+  return own && canRead(kb, own) ? reader.stageWith(own) : undefined;
 }
 
 /** Runs the encoder for the mentions of a window that are still in doubt, or need types. */
@@ -47,6 +42,10 @@ export class DenseReader {
     this.encoder = encoder;
     this.#cache = new VectorCache(encoder);
     this.#entities = new EntityVectors(this.#cache);
+  }
+
+  stageWith(own: DenseWeights): DenseStage {
+    return { ...own, reader: this, typing: typingModelOf(own, this.encoder), hasOwnTypes: own.typing !== undefined };
   }
 
   async close(): Promise<void> {
@@ -74,6 +73,12 @@ export class DenseReader {
     const mean = (start: number, end: number): Promise<Float32Array> =>
       this.encoder.meanOfTokens(pass.last, count, Math.max(0, start), Math.min(count, end));
     if (!this.#passages.has(pass)) this.#passages.set(pass, await mean(0, count));
-    return [await mean(first, after), await mean(first - NEAR_TOKENS, after + NEAR_TOKENS), this.#passages.get(pass)!];
+    return [
+      await mean(first, after),
+      await mean(first - NEAR_TOKENS, after + NEAR_TOKENS),
+      this.#passages.get(pass)!,
+      await mean(first - 1, Math.max(1, first)),
+      await mean(after, after + 1),
+    ];
   }
 }

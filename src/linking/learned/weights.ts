@@ -4,6 +4,7 @@ import { Associations } from "../../../models/associations.ts";
 import { isFolder } from "../../../models/catalogue.ts";
 import type { Encoder } from "../../../models/encoder.ts";
 import { Forest, type SavedForest } from "../../../models/forest.ts";
+import type { Probe } from "../../../models/probe.ts";
 import type { SenseModel } from "../../../models/sense-model.ts";
 import { describeNewerFormat, KbError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
@@ -23,6 +24,8 @@ export interface DenseWeights<Trees = Forest> {
   graphKey: string;
   forest: Trees;
   usage?: Usage;
+  /** How like a reading is to those of NIL, whatever the name. */
+  nilProbe?: Probe;
   /** For the KB's own types. */
   typing?: SavedTypingModel;
 }

@@ -12,7 +12,7 @@ export const denseContext: Signal = {
     (contest) => {
       const reading = dense!.reader.readings.get(contest)!;
       return (candidate, place) => [
-        ...reading.map((vector) => dot(vector, dense!.reader.vectors.get(candidate.entity.number)!)),
+        ...reading.slice(0, 3).map((vector) => dot(vector, dense!.reader.vectors.get(candidate.entity.number)!)),
         contest.beliefs[place],
         contest.nil,
         candidate.entity.description ? space.of(candidate.entity).vector.terms.length : 0,

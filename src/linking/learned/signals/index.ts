@@ -20,6 +20,7 @@ import type { Signal, Stage } from "./signal.ts";
 import { firstContext, nearContext, sparseContext } from "./sparse-context.ts";
 import { typeAgreement } from "./type-agreement.ts";
 import { denseUsage, usage } from "./usage.ts";
+import { wordEdges } from "./word-edges.ts";
 
 const SIGNALS: Signal[] = [
   priors,
@@ -40,6 +41,7 @@ const SIGNALS: Signal[] = [
   coherence,
   nearContext,
   neighbours,
+  wordEdges,
   associations,
   denseContext,
   denseUsage,

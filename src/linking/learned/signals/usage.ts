@@ -1,4 +1,5 @@
 import { MISSING } from "../../../../models/forest.ts";
+import { logitOf } from "../../../../models/probe.ts";
 import { type Context, scoreSenses } from "../../../../models/sense-model.ts";
 import { hashOf } from "../../../text/terms.ts";
 import type { WideName } from "../names.ts";
@@ -26,13 +27,21 @@ export const usage: Signal = {
   open: ({ weights: { usage: known }, termVector }) => known && (({ name }) => measureUsage(known, name, termVector)),
 };
 
-/** The same as the encoder reads the mention. */
+/** The same as the encoder reads the mention, and how like that is to the NIL uses of all names. */
 export const denseUsage: Signal = {
   group: "usage",
   stage: "dense",
-  columns: "+denseUsage~ -denseNilUsage denseUsageShare denseUses",
+  columns: "+denseUsage~ -denseNilUsage denseUsageShare denseUses -nilReading",
   open({ tools }) {
-    const { usage: known, reader } = tools.dense!;
-    return known && ((contest) => measureUsage(known, contest.name, joined(reader.readings.get(contest)!)));
+    const { usage: known, nilProbe, reader } = tools.dense!;
+    if (!known) return undefined;
+    return (contest) => {
+      const context = joined(reader.readings.get(contest)!);
+      const [measure, nil] = [
+        measureUsage(known, contest.name, context),
+        nilProbe ? logitOf(nilProbe, context) : MISSING,
+      ];
+      return (candidate, place) => [...measure(candidate, place), nil];
+    };
   },
 };
