@@ -2,7 +2,7 @@ import { InputError } from "../src/errors.ts";
 import { extensionOf, isTablePath } from "../src/files/bytes.ts";
 import { NOT_UTF8 } from "../src/files/lines.ts";
 import { baike } from "./baidu/baike.ts";
-import { ccks } from "./baidu/ccks.ts";
+import { ccks, ccksArray } from "./baidu/ccks.ts";
 import { cndbpedia, ownthink } from "./baidu/triples.ts";
 import type { Importer } from "./importer.ts";
 import { mediawiki } from "./mediawiki/index.ts";
@@ -10,10 +10,18 @@ import { csv, json, jsonl } from "./own/entities.ts";
 import { wikidata } from "./wikidata/index.ts";
 
 /** In the order in which they are asked to recognise a file. */
-export const IMPORTERS = { wikidata, ccks, jsonl, json, baike, mediawiki, ownthink, cndbpedia, csv } satisfies Record<
-  string,
-  Importer
->;
+export const IMPORTERS = {
+  wikidata,
+  ccks,
+  "ccks-array": ccksArray,
+  jsonl,
+  json,
+  baike,
+  mediawiki,
+  ownthink,
+  cndbpedia,
+  csv,
+} satisfies Record<string, Importer>;
 
 export type Format = keyof typeof IMPORTERS;
 

@@ -21,7 +21,7 @@ import { Reading } from "./reading.ts";
 const MAX_THREADS = 12;
 
 export interface ImportOptions extends BuildOptions, FieldOptions {
-  /** `jsonl`, `json`, `csv`, `mediawiki`, `wikidata`, `ccks`, `baike`, `cndbpedia` or `ownthink`. Without it, each file's first characters tell. */
+  /** `jsonl`, `json`, `csv`, `mediawiki`, `wikidata`, `ccks`, `ccks-array`, `baike`, `cndbpedia` or `ownthink`. Without it, each file's first characters tell. */
   format?: string;
   /** Keep what a file that is cut short holds, instead of failing. */
   allowPartial?: boolean;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { idSchema, validate } from "../../src/files/schema.ts";
 import type { KbRecord } from "../../src/kb/records.ts";
 import { typePath } from "../../src/kb/types.ts";
-import { type Importer, LINE_CUTTER } from "../importer.ts";
+import { type Importer, type ImportFile, LINE_CUTTER } from "../importer.ts";
 import { entitySchema } from "../own/schemas.ts";
 import { jsonValues, type Value } from "../own/values.ts";
 import { type Attribute, aliasesIn, descriptionOf, referencesIn } from "./attributes.ts";
@@ -36,17 +36,22 @@ function recordOf({ value, place }: Value): KbRecord {
   };
 }
 
+const beginsWithSubject = (head: string): boolean =>
+  [/"subject_id"\s*:/, /"subject"\s*:/, /"(data|alias)"\s*:\s*\[/].every((mark) => mark.test(head));
+
+async function* read(file: ImportFile, isArray: boolean): AsyncIterable<KbRecord[]> {
+  file.facts.language = "zh";
+  for await (const values of jsonValues(file, isArray)) yield values.map(recordOf);
+}
+
 /** The KB of CCKS2019 or of CCKS2020 (DuEL): one subject a line. */
 export const ccks: Importer = {
-  recognises: (head) =>
-    [/^\{/, /"subject_id"\s*:/, /"subject"\s*:/, /"(data|alias)"\s*:\s*\[/].every((mark) =>
-      mark.test(head.split(/\n\s*\{/, 1)[0]),
-    ),
-
+  recognises: (head) => head.startsWith("{") && beginsWithSubject(head.split("\n", 1)[0]),
+  read: (file) => read(file, false),
   cutter: LINE_CUTTER,
+};
 
-  async *read(file) {
-    file.facts.language = "zh";
-    for await (const values of jsonValues(file, false)) yield values.map(recordOf);
-  },
+export const ccksArray: Importer = {
+  recognises: (head) => /^\[\s*\{/.test(head) && beginsWithSubject(head),
+  read: (file) => read(file, true),
 };

@@ -1,7 +1,7 @@
 // Baidu Baike as triples of subject, predicate and value, as CN-DBpedia and OwnThink publish it.
 import { InputError, type Place } from "../../src/errors.ts";
-import { Columns } from "../../src/files/columns.ts";
-import { lineText, readLines } from "../../src/files/lines.ts";
+import { Columns, plainHeader } from "../../src/files/columns.ts";
+import { CR_ALONE, lineText, readLines } from "../../src/files/lines.ts";
 import { readTable } from "../../src/files/table.ts";
 import type { KbRecord } from "../../src/kb/records.ts";
 import type { Importer, ImportFile } from "../importer.ts";
@@ -13,8 +13,8 @@ interface Triple {
 }
 
 const PREDICATES = new Map([
-  ...["BaiduCARD", "DESC", "描述"].map((name): [string, string] => [name, SUMMARY]),
-  ...["BaiduTAG", "CATEGORY_ZH"].map((name): [string, string] => [name, TAG]),
+  ...["baiducard", "desc", "描述"].map((name): [string, string] => [name, SUMMARY]),
+  ...["baidutag", "categoryzh"].map((name): [string, string] => [name, TAG]),
 ]);
 /** OwnThink's way to say that a name may mean an entity, and how often that entity is meant. */
 const [MEANS, WEIGHT] = ["歧义关系", "歧义权重"];
@@ -39,7 +39,7 @@ function partOf(run: Triple[]): KbRecord {
       continue;
     }
     for (const [, anchor] of value.matchAll(ANCHOR)) anchors.push(anchor.trim());
-    attributes.push([PREDICATES.get(predicate) ?? predicate, value.replace(/<\/?a>/g, "")]);
+    attributes.push([PREDICATES.get(plainHeader(predicate)) ?? predicate, value.replace(/<\/?a>/g, "")]);
   }
   const { lead, details } = describe(sense && attributes.length > 0 ? [[SENSE, sense], ...attributes] : attributes);
   const aliases = aliasesIn(attributes).filter((alias) => alias !== name);
@@ -81,6 +81,7 @@ async function* tabbedTriples({ bytes, name, linesBefore }: ImportFile): AsyncIt
     yield lines.flatMap((line) => {
       const text = lineText(line);
       if (text.trim() === "") return [];
+      if (/\r[^\t\r]*\t[^\t]*\t/.test(text)) throw new InputError(CR_ALONE, line.place);
       const [subject, predicate, ...value] = text.split("\t");
       if (value.length === 0)
         throw new InputError("expected a subject, a predicate and a value, with a tab between them", line.place);

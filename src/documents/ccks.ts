@@ -49,15 +49,16 @@ export function isCcksRow(value: unknown): value is Row {
 
 /** The format that the first NIL label in some JSON shows, if it has one. */
 export function formatOfLabels(json: string): CcksFormat | undefined {
-  const label = /"kb_id"\s*:\s*"\s*NIL(_)?/.exec(json);
-  return label ? (label[1] ? "ccks2020" : "ccks2019") : undefined;
+  const label = /"kb_id"\s*:\s*"\s*NIL(_|\s*")/i.exec(json);
+  return label ? (label[1] === "_" ? "ccks2020" : "ccks2019") : undefined;
 }
 
 /** `NIL_Person| NIL_Work` is a NIL that may have either type. */
 function goldOf(label: string): { entity?: string | null; types?: string[] } {
-  if (!/^NIL(_|$)/.test(label)) return label ? { entity: label } : {};
-  const types = label.split("|").map((one) => one.replace(/\s/g, "").replace(/^NIL_?/, ""));
-  return { entity: null, ...(label !== "NIL" && { types: types.filter(Boolean).map(typePath) }) };
+  const plain = label.normalize("NFKC").replace(/\s/g, "");
+  if (!/^NIL(_|$)/i.test(plain)) return label ? { entity: label } : {};
+  const types = plain.split("|").flatMap((one) => one.replace(/^NIL_?/i, "") || []);
+  return { entity: null, ...(types.length > 0 && { types: types.map(typePath) }) };
 }
 
 function documentOf(value: unknown, format: CcksFormat | undefined): Document {

@@ -25,7 +25,7 @@ export const tableOptionsSchema = z
   .partial();
 
 /** Case, width, spaces and punctuation do not count in a header. */
-function plainHeader(header: string): string {
+export function plainHeader(header: string): string {
   return header
     .normalize("NFKC")
     .toLowerCase()

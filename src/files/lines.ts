@@ -5,6 +5,7 @@ import { parseJson } from "./json.ts";
 
 export const MAX_LINE_BYTES = 64 << 20;
 export const NOT_UTF8 = `not UTF-8 text; save the file as UTF-8, ${ENCODING_ADVICE}`;
+export const CR_ALONE = "its lines end in CR alone; save it with LF or CRLF";
 
 const NEWLINE = 0x0a;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -82,7 +83,7 @@ export function parseJsonLine(line: Line): unknown {
   try {
     return parseJson(text);
   } catch (error) {
-    const cause = /\}\r(?!\n)/.test(text) ? "its lines end in CR alone; save it with LF or CRLF" : messageOf(error);
+    const cause = /\}\r(?!\n)/.test(text) ? CR_ALONE : messageOf(error);
     throw new InputError(`${isElement ? "malformed JSON" : "expected one JSON object on each line"} (${cause})`, place);
   }
 }

@@ -62,6 +62,11 @@ test("a bad subject is named by its line, and GBK is read only when asked for", 
   expect((await contents(directory)).get("2")).toMatchObject({ name: "沈岚", links: ["1"] });
 });
 
+test("subjects may come as a JSON array", async () => {
+  const { directory } = await importOf("kb.json", JSON.stringify([subject("1", "雾港")], null, 2));
+  expect(await senses(directory, "雾港")).toEqual({ 1: 0 });
+});
+
 test("beside a table, an encoding is not meant for JSON", async () => {
   const paths = [file("a.csv", gbk("id,name\n1,雾港\n")), file("b.jsonl", toLines([{ id: "2", name: "沈岚" }]))];
   const kb = await contents((await imported(paths, { encoding: "gbk", threads: 1 })).directory);
@@ -81,6 +86,7 @@ test("CN-DBpedia's triples join by subject, also apart, and their anchors are li
     description: "由沈岚记下的海难。标签：历史、航海。",
     links: ["沈岚（船长）"],
   });
+  await expect(importOf("t.txt", triples.join("\r"))).rejects.toThrow("t.txt:1: its lines end in CR alone");
   await expect(importOf("t.txt", `${triples[0]}\n沈岚\t船长\n`)).rejects.toThrow(
     "t.txt:2: expected a subject, a predicate",
   );
