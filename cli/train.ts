@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type TrainOptions, train } from "../src/train.ts";
 import { printOmissions } from "./build-view.ts";
 import type { TableFlags } from "./options.ts";
@@ -10,21 +11,24 @@ export async function trainCommand(files: string[], flags: KbFlags & TableFlags 
   const { result: report, seconds } = await withProgress((onProgress) =>
     train(files, kb, { ...options, columns, onProgress }),
   );
-  const { source, mentions, before, after, isSaved, version, omissions } = report;
+  const { source, mentions, before, after, isSaved, version, omissions, device, job } = report;
   if (wantsJson(flags)) printJson(report);
   else if (mentions) {
     console.log(
       table([
         ["learnt from", `${counted(mentions.training)} mentions (${source})`],
         ["checked on", `${counted(mentions.dev)} mentions`],
-        ["accuracy before", percent(before!)],
+        ...(device ? [["fine-tuned on", device]] : []),
+        ...(before === undefined ? [] : [["accuracy before", percent(before)]]),
         ["accuracy after", percent(after!)],
       ]),
     );
   }
   const saved = mentions ? `Saved the new weights after ${seconds.toFixed(1)} s` : "The KB uses the package's weights";
   console.error(
-    `${isSaved ? saved : "Kept the old weights, as the new ones are worse"}. The KB is at version ${version}.`,
+    job
+      ? `The job is ready. Run "python ${join(job, "finetune.py")}", here or on a copy of the folder, and then this command again.`
+      : `${isSaved ? saved : "Kept the old weights, as the new ones are worse"}. The KB is at version ${version}.`,
   );
   printOmissions(omissions);
 }

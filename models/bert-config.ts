@@ -14,3 +14,9 @@ export type Precision = "int8" | "float32";
 
 /** The outputs of a graph that we build. Exported graphs give the last by the same name. */
 export const OUTPUTS = { last: "last_hidden_state", middle: "middle_hidden_state" } as const;
+
+/** The names under which checkpoints keep one of BERT's weights, today's first. */
+export function spellingsOf(name: string): string[] {
+  const oldName = name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");
+  return [name, `bert.${name}`, oldName, `bert.${oldName}`];
+}

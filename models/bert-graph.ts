@@ -1,5 +1,5 @@
 import type { BertConfig, Precision } from "./bert-config.ts";
-import { OUTPUTS } from "./bert-config.ts";
+import { OUTPUTS, spellingsOf } from "./bert-config.ts";
 import { ModelError } from "./error.ts";
 import { MICROSOFT, OnnxGraph } from "./onnx-graph.ts";
 import type { Safetensors, Weight } from "./safetensors.ts";
@@ -8,7 +8,7 @@ const MIDDLE_LAYER = 3;
 // Seven bits: with eight, the AVX2 multiply-add saturates.
 const MAX_QUANTUM = 63;
 
-function check({ model_type, hidden_act, position_embedding_type = "absolute" }: BertConfig): void {
+export function checkArchitecture({ model_type, hidden_act, position_embedding_type = "absolute" }: BertConfig): void {
   const settings = [
     ["architecture", "bert", model_type],
     ["activation", "gelu", hidden_act],
@@ -43,16 +43,13 @@ function product(
 /** The ONNX graph of a BERT encoder's first `layers` layers, on onnxruntime's fused operators. One sequence a call. */
 export function buildBertGraph(
   config: BertConfig,
-  weights: Safetensors,
+  weights: Pick<Safetensors, "read">,
   layers: number,
   precision: Precision,
 ): Uint8Array {
-  check(config);
+  checkArchitecture(config);
   const graph = new OnnxGraph();
-  const read = (name: string): Weight => {
-    const oldName = name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");
-    return weights.read([name, `bert.${name}`, oldName, `bert.${oldName}`]);
-  };
+  const read = (name: string): Weight => weights.read(spellingsOf(name));
   const constant = (name: string): string => {
     const { values, shape } = read(name);
     return graph.constant(values, shape);

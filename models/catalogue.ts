@@ -5,6 +5,7 @@ import { ModelError } from "./error.ts";
 const ENGLISH = "sentence-transformers/all-MiniLM-L6-v2";
 const CHINESE = "google-bert/bert-base-chinese";
 const MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+const ENGLISH_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
@@ -27,4 +28,16 @@ export function chooseEncoder(choice: string | undefined, language: string): str
   throw new ModelError(
     `expected as encoder "none", a hub name such as ${ENGLISH}, or a folder with config.json; found "${choice}"`,
   );
+}
+
+/** The cross-encoder that works without fine-tuning, where a language has one. */
+export function readyCrossEncoder(language: string): string | undefined {
+  return language === "en" ? ENGLISH_CROSS_ENCODER : undefined;
+}
+
+/** The model that fine-tuning starts from: the user's choice, the ready cross-encoder, the KB's encoder or the language's. */
+export function chooseStart(choice: string | undefined, language: string, encoder: string | null): string {
+  const start = chooseEncoder(choice ?? readyCrossEncoder(language) ?? encoder ?? undefined, language);
+  if (start === null) throw new ModelError('fine-tuning needs a model to start from; found "none"');
+  return start;
 }

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { ModelError } from "./error.ts";
+import { fromHalf, toHalf } from "./half.ts";
 
 const MAX_HEADER_BYTES = 100 << 20;
 
@@ -28,13 +29,22 @@ export class Safetensors {
     this.#dataStart = 8 + length;
   }
 
+  has(name: string): boolean {
+    return this.#header.has(name);
+  }
+
   /** The tensor of the first of these names that the file has. */
   read(names: string[]): Weight {
     const entry = names.map((name) => this.#header.get(name)).find(Boolean);
     if (!entry) throw new ModelError(`${this.#path} has no weight ${names[0]}`);
-    if (entry.dtype !== "F32") throw new ModelError(`${this.#path}: expected F32 weights, found ${entry.dtype}`);
-    const [start, end] = entry.data_offsets;
-    return { shape: entry.shape, values: new Float32Array(this.#bytes(this.#dataStart + start, end - start)) };
+    const { dtype, shape, data_offsets: offsets } = entry;
+    if (dtype !== "F32" && dtype !== "F16")
+      throw new ModelError(`${this.#path}: expected F32 or F16 weights, found ${dtype}`);
+    const bytes = this.#bytes(this.#dataStart + offsets[0], offsets[1] - offsets[0]);
+    return {
+      shape,
+      values: dtype === "F32" ? new Float32Array(bytes) : new Float32Array(new Uint16Array(bytes)).map(fromHalf),
+    };
   }
 
   #bytes(position: number, length: number): ArrayBuffer {
@@ -47,4 +57,19 @@ export class Safetensors {
     }
     return bytes.buffer;
   }
+}
+
+/** The content of a safetensors file. Floats are written in half precision. */
+export function serialiseTensors(tensors: Map<string, { shape: number[]; values: Float32Array | Int32Array }>): Buffer {
+  const header: Record<string, HeaderEntry> = {};
+  let end = 0;
+  const bodies = Array.from(tensors, ([name, { shape, values }]) => {
+    const isWhole = values instanceof Int32Array;
+    const data = isWhole ? values : new Uint16Array(values.map(toHalf));
+    header[name] = { dtype: isWhole ? "I32" : "F16", shape, data_offsets: [end, (end += data.byteLength)] };
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  });
+  const json = JSON.stringify(header);
+  const head = Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8));
+  return Buffer.concat([new Uint8Array(BigUint64Array.of(BigInt(head.length)).buffer), head, ...bodies]);
 }

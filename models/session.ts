@@ -59,11 +59,15 @@ export class Session {
     }
   }
 
-  /** Runs one sequence, and gives every output by name. Dynamic int8 scales would make a batch's rows depend on each other. */
-  async run(ids: number[]): Promise<Map<string, Float32Array>> {
+  /**
+   * Runs one sequence, and gives every output by name. Dynamic int8 scales would make a batch's rows depend on each other.
+   * The tokens from `secondSegment` on are the second text of a pair.
+   */
+  async run(ids: number[], secondSegment = ids.length): Promise<Map<string, Float32Array>> {
     const { Tensor } = this.#runtime.ort;
     const feeds = this.#session.inputMetadata.map((input): [string, Ort.Tensor] => {
-      const values = input.name === "input_ids" ? ids : ids.map(() => (input.name === "attention_mask" ? 1 : 0));
+      const isSet = (place: number): boolean => input.name === "attention_mask" || place >= secondSegment;
+      const values = input.name === "input_ids" ? ids : ids.map((_, place) => Number(isSet(place)));
       const data =
         input.isTensor && input.type === "int32" ? Int32Array.from(values) : BigInt64Array.from(values, BigInt);
       return [input.name, new Tensor(data, [1, ids.length])];

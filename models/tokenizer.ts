@@ -53,6 +53,11 @@ export class WordTokenizer {
     return tokens;
   }
 
+  /** The id of a whole token, such as `[MASK]`. */
+  idOf(token: string): number | undefined {
+    return this.#tokenizer.token_to_id(token);
+  }
+
   #split(word: string): number[] {
     return this.#tokenizer.encode(this.#lowersCase ? word.toLowerCase() : word, { add_special_tokens: false }).ids;
   }

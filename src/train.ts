@@ -1,17 +1,23 @@
 import { z } from "zod";
+import type { OnDownload } from "../models/model-files.ts";
 import { checkDocument } from "./documents/check.ts";
 import type { Document } from "./documents/document.ts";
 import { type DocumentOptions, listFiles, readDocuments } from "./documents/read.ts";
+import { DOCUMENT_FORMATS } from "./documents/formats.ts";
 import { InputError } from "./errors.ts";
 import { tableOptionsSchema } from "./files/columns.ts";
 import { validate } from "./files/schema.ts";
-import { type Omission, Omissions } from "./kb/build/report.ts";
+import { type Omission, Omissions, type OnProgress } from "./kb/build/report.ts";
+import type { Draft } from "./kb/draft.ts";
 import { upgraded } from "./kb/edit/apply.ts";
 import { KnowledgeBase } from "./kb/knowledge-base.ts";
-import { withWeights } from "./kb/weights-file.ts";
+import type { Manifest } from "./kb/manifest.ts";
+import { withTrained, withWeights } from "./kb/weights-file.ts";
+import { type CrossProfile, isCross, TRAINED_PROFILES } from "./linking/profiles.ts";
 import { changeKb, type ChangeOptions } from "./sources/change.ts";
 import type { Example } from "./training/course.ts";
-import type { Outcome } from "./training/session.ts";
+import { checkTuning, type TuningOptions, tuningSchema } from "./training/cross/options.ts";
+import type { Material, Outcome } from "./training/session.ts";
 
 /** Training holds its examples in memory, and gains little past this. */
 const MAX_CHARACTERS = 50_000_000;
@@ -20,15 +26,18 @@ const MAX_MENTIONS = 300_000;
 /** Files or folders of documents, or the documents themselves. */
 export type Documents = string[] | Document[];
 
-export interface TrainOptions extends ChangeOptions, DocumentOptions {
+export interface TrainOptions extends ChangeOptions, DocumentOptions, TuningOptions {
   /** Labelled documents to check on. The default is a seventh of the others. */
   dev?: Documents;
   /** The user's own documents, without labels. */
   unlabelled?: Documents;
-  /** `fast` leaves the encoder out, so that `balanced` then links as `fast` does. */
-  profile?: "fast" | "balanced";
+  /**
+   * `fast` leaves the encoder out, so that `balanced` then links as `fast` does. `accurate`, `mff` and `multitask`
+   * fine-tune a cross-encoder, which needs PyTorch.
+   */
+  profile?: (typeof TRAINED_PROFILES)[number];
   seed?: number;
-  /** Learn nothing, and go back to the package's weights. */
+  /** Learn nothing, and go back to the package's weights. This drops the fine-tuned models too. */
   reset?: boolean;
 }
 
@@ -36,17 +45,25 @@ export interface TrainReport extends Partial<Omit<Outcome, "weights">> {
   version: string;
   /** False if the old weights were better, and were kept. */
   isSaved: boolean;
+  /** What a cross-encoder was fine-tuned on. */
+  device?: string;
+  /** The folder of a job that waits to be run. Nothing is saved until it has been. */
+  job?: string;
   omissions: Omission[];
 }
+
+/** A version with what was learnt, and the figures for it. */
+type Learnt = { manifest: Manifest } & Omit<TrainReport, "version" | "isSaved" | "omissions">;
 
 const documents = z.array(z.unknown());
 const optionsSchema = z
   .strictObject({
     ...tableOptionsSchema.shape,
-    format: z.enum(["jsonl", "csv", "text"]),
+    ...tuningSchema.shape,
+    format: z.enum(DOCUMENT_FORMATS),
     dev: documents,
     unlabelled: documents,
-    profile: z.enum(["fast", "balanced"]),
+    profile: z.enum(TRAINED_PROFILES),
     seed: z.int(),
     reset: z.boolean(),
     neo4j: z.string(),
@@ -89,6 +106,52 @@ function examplesOf(kb: KnowledgeBase, labelled: Document[] | undefined, omissio
   }));
 }
 
+const downloadsAs =
+  (onProgress: OnProgress | undefined): OnDownload =>
+  (model, fraction) =>
+    onProgress?.({ stage: `downloading ${model}`, fraction });
+
+// Both load their code late, so that a program that only links does not wait for it.
+
+async function learnRanker(
+  draft: Draft,
+  kb: KnowledgeBase,
+  material: Material,
+  isFast: boolean,
+): Promise<Learnt & { before: number }> {
+  const { learn } = await import("./training/session.ts");
+  const { openDenseReader, readingEncoder } = await import("./linking/learned/method.ts");
+  const { serialiseWeights } = await import("./linking/learned/weights.ts");
+  const encoder = readingEncoder(kb.manifest);
+  const reader =
+    encoder === null || isFast ? undefined : await openDenseReader(encoder, downloadsAs(material.onProgress));
+  const { weights, source, mentions, before, after } = await learn(kb, { ...material, reader }).finally(() =>
+    reader?.close(),
+  );
+  const manifest = after < before ? kb.manifest : await withWeights(draft, kb.manifest, serialiseWeights(weights));
+  return { manifest, source, mentions, before, after };
+}
+
+async function learnCrossEncoder(
+  draft: Draft,
+  kb: KnowledgeBase,
+  material: Material,
+  options: TuningOptions & { profile: CrossProfile },
+): Promise<Learnt> {
+  const { divide } = await import("./training/cross/plan.ts");
+  const { withFineTuned } = await import("./training/cross/version.ts");
+  const { labelled, seed, onProgress } = material;
+  const next = await withFineTuned(
+    draft,
+    kb,
+    { ...options, seed, ...divide(kb, options.profile, material) },
+    (training, dev) => learnRanker(draft, kb, { ...material, labelled: labelled && training, dev }, false),
+    { onProgress, onDownload: downloadsAs(onProgress) },
+  );
+  if (!next) return { manifest: kb.manifest, job: options.job };
+  return { manifest: next.manifest, source: labelled ? "labels" : "own links", ...next.outcome };
+}
+
 /**
  * Learns weights for a KB directory or a KB in Neo4j, and makes them part of a new version unless the old ones are better.
  * Without labelled or unlabelled documents, it learns from the wiki's own links.
@@ -98,6 +161,7 @@ function examplesOf(kb: KnowledgeBase, labelled: Document[] | undefined, omissio
  */
 export async function train(labelled: Documents, kb: string, options: TrainOptions = {}): Promise<TrainReport> {
   validate(z.object({ labelled: documents, kb: z.string(), options: optionsSchema }), { labelled, kb, options });
+  checkTuning(options);
   const { profile, seed = 1, reset, onProgress } = options;
   const [training, dev, unlabelled] = [
     await read(labelled, options),
@@ -105,53 +169,31 @@ export async function train(labelled: Documents, kb: string, options: TrainOptio
     await read(options.unlabelled, options),
   ];
   if (reset && (training ?? dev ?? unlabelled)) throw new InputError("--reset takes no documents");
-  // Loaded late, so that a program that only links does not wait for them.
-  const { learn } = await import("./training/session.ts");
-  const { openDenseReader, readingEncoder } = await import("./linking/learned/method.ts");
-  const { serialiseWeights } = await import("./linking/learned/weights.ts");
   const omissions = new Omissions();
-  let outcome: Outcome | undefined;
 
-  async function learnOn(opened: KnowledgeBase): Promise<Outcome> {
-    const encoder = readingEncoder(opened.manifest);
-    const onDownload = (model: string, fraction: number): void =>
-      onProgress?.({ stage: `downloading ${model}`, fraction });
-    const reader = encoder === null || profile === "fast" ? undefined : await openDenseReader(encoder, onDownload);
+  async function learnOn(draft: Draft, opened: KnowledgeBase): Promise<Learnt> {
     const examples = { labelled: examplesOf(opened, training, omissions), dev: examplesOf(opened, dev, omissions) };
+    const material = { ...examples, unlabelled: unlabelled?.map(({ text }) => text), seed, onProgress };
     try {
-      return await learn(opened, {
-        ...examples,
-        unlabelled: unlabelled?.map(({ text }) => text),
-        reader,
-        seed,
-        onProgress,
-      });
+      return await (isCross(profile)
+        ? learnCrossEncoder(draft, opened, material, { ...options, profile })
+        : learnRanker(draft, opened, material, profile === "fast"));
     } catch (error) {
       const [lacking] = omissions.list();
       if (lacking && error instanceof InputError)
         error.message += `; the KB lacks ${lacking.count} gold ids, such as ${lacking.examples[0]}`;
       throw error;
-    } finally {
-      await reader?.close();
     }
   }
 
+  let report: Omit<TrainReport, "version" | "omissions"> = { isSaved: true };
   const { manifest } = await changeKb(kb, options, async (draft, previous) => {
-    if (reset) return { manifest: await withWeights(draft, previous, undefined) };
-    const current = await upgraded(draft, previous, onProgress);
-    outcome = await KnowledgeBase.using({ directory: draft.directory, manifest: current }, learnOn);
-    return {
-      manifest:
-        outcome.after < outcome.before
-          ? previous
-          : await withWeights(draft, current, serialiseWeights(outcome.weights)),
-    };
+    if (reset) return { manifest: await withTrained(draft, previous, new Map()) };
+    const current = { directory: draft.directory, manifest: await upgraded(draft, previous, onProgress) };
+    const { manifest: next, ...figures } = await KnowledgeBase.using(current, (opened) => learnOn(draft, opened));
+    const { job, before = 0, after = 0 } = figures;
+    report = { isSaved: !job && after >= before, ...figures };
+    return { manifest: report.isSaved ? next : previous };
   });
-  const { source, mentions, before = 0, after = 0 } = outcome ?? {};
-  return {
-    version: manifest.version,
-    isSaved: after >= before,
-    ...(outcome && { source, mentions, before, after }),
-    omissions: omissions.list(),
-  };
+  return { version: manifest.version, ...report, omissions: omissions.list() };
 }

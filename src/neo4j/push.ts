@@ -3,11 +3,12 @@ import { degree } from "../graph/link-graph.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import { readLog } from "../kb/edit/log.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
+import { trainedPaths } from "../kb/weights-file.ts";
 import { describeAddress } from "./address.ts";
 import { ALIASES, ENTITIES, LINKS } from "./batches.ts";
 import type { Connection } from "./connection.ts";
 import { DifferenceWriter } from "./difference-writer.ts";
-import { readUpdates, readWeights, writeFiles } from "./files.ts";
+import { listTrained, readUpdates, writeFiles } from "./files.ts";
 import { aliasItems, entityItem, itemsOf, type LinksItem, linksItem, typeTree } from "./items.ts";
 import { findMark, type Mark, markOf } from "./mark.ts";
 import { PushWriter } from "./push-writer.ts";
@@ -53,11 +54,13 @@ function* typesOf(kb: KnowledgeBase): Iterable<string> {
 async function checkHasUpdates(connection: Connection, { directory, manifest }: KnowledgeBase): Promise<void> {
   const own = new Set(readLog(directory, manifest).map(({ id }) => id));
   const lacking = (await readUpdates(connection)).filter(({ id }) => !own.has(id));
-  if (lacking.length === 0 && (manifest.parts?.weights ?? !(await readWeights(connection)))) return;
+  const trained = trainedPaths(directory, manifest);
+  const unknown = (await listTrained(connection)).find((file) => !trained.has(file));
+  if (lacking.length === 0 && !unknown) return;
   const what =
     lacking.length > 0
       ? `updates that this KB lacks (such as to ${lacking[0].edits[0].id})`
-      : "trained weights that this KB lacks";
+      : `trained weights that this KB lacks (${unknown})`;
   throw new KbError(
     `${describeAddress(connection.address)} has ${what}; "sixhop pull" gives a KB that has them, or overwrite them with --force`,
   );

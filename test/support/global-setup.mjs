@@ -2,9 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cachePath } from "../../dist/models/cache.js";
+import { environmentPath } from "../../dist/models/finetune/python.js";
 import { locateModel } from "../../dist/models/model-files.js";
 import { Neo4jServer } from "../../dist/scripts/services/neo4j.js";
 import { ensureProgram } from "../../dist/scripts/services/programs.js";
+import { ensurePyTorch } from "../../dist/scripts/services/pytorch.js";
 import { RedisServer } from "../../dist/scripts/services/redis.js";
 
 const MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-chinese", "Xenova/all-MiniLM-L6-v2"];
@@ -24,6 +26,9 @@ export default async function setUp() {
   const scratch = mkdtempSync(join(tmpdir(), "sixhop-test-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
   process.env.SIXHOP_TEST_SCRATCH = scratch;
+  // It goes into the user's own cache, while the rest is fetched.
+  const python = ensurePyTorch(environmentPath());
+  python.catch(() => {});
   process.env.SIXHOP_CACHE = cacheIn(join(scratch, "cache"));
   for (const model of MODELS) await locateModel(model);
   process.env.SIXHOP_TEST_CHROMIUM ??= ensureProgram({
@@ -39,6 +44,7 @@ export default async function setUp() {
 
   const neo4j = await Neo4jServer.create(join(scratch, "neo4j"));
   const redis = await RedisServer.create(join(scratch, "redis"));
+  process.env.SIXHOP_PYTHON = await python;
   globalThis.servers = [neo4j, redis];
   for (const server of globalThis.servers) await server.start();
   // These replace the user's own, so that no test reaches another server.
