@@ -27,9 +27,13 @@ export function trainedPaths(directory: string, { parts }: Manifest): Map<string
 export const hasModels = (directory: string, manifest: Manifest): boolean =>
   [...trainedPaths(directory, manifest).keys()].some((file) => file !== WEIGHTS_FILE);
 
+export function weightsPath(directory: string, manifest: Manifest): string | undefined {
+  return trainedPaths(directory, manifest).get(WEIGHTS_FILE);
+}
+
 /** The ranker's weights alone. */
 export function readWeightsFile(directory: string, manifest: Manifest): Buffer | undefined {
-  const path = trainedPaths(directory, manifest).get(WEIGHTS_FILE);
+  const path = weightsPath(directory, manifest);
   return path === undefined ? undefined : readFileSync(path);
 }
 

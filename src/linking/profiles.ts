@@ -4,7 +4,7 @@ export const CROSS_PROFILES = ["accurate", "mff", "multitask"] as const;
 export const TRAINED_PROFILES = ["balanced", "fast", ...CROSS_PROFILES] as const;
 
 /** The named settings of the pipeline, the default first. */
-export const PROFILES = [...TRAINED_PROFILES, "bsaed", "prior"] as const;
+export const PROFILES = ["balanced", "fast", "bsaed", "prior", ...CROSS_PROFILES] as const;
 
 export type Profile = (typeof PROFILES)[number];
 export type CrossProfile = (typeof CROSS_PROFILES)[number];
