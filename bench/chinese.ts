@@ -2,9 +2,9 @@ import { join } from "node:path";
 import type { Document } from "../src/documents/document.ts";
 import { readDocuments } from "../src/documents/read.ts";
 import { measuresOf, spanKey } from "../src/evaluation/evaluation.ts";
-import { countOf } from "../src/files/pieces.ts";
 import { Linker } from "../src/index.ts";
 import type { Entity } from "../src/kb/records.ts";
+import { train } from "../src/train.ts";
 import { baikePages } from "./baike-pages.ts";
 import { percent, startTable } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
@@ -12,9 +12,8 @@ import type { Workspace } from "./workspace.ts";
 /** The texts that give the aliases, and those that are scored. Rules are chosen on the first split alone. */
 const SPLITS = { development: [7000, 8000], test: [8000, Infinity] };
 
-/** An entity for each gold id, with its mentions as aliases. `withOccurrences` adds how often each appears in the texts. */
-function entitiesOf(documents: Document[], withOccurrences: boolean): Entity[] {
-  const texts = Buffer.from(documents.map(({ text }) => text).join("\n"));
+/** An entity for each gold id, with its mentions as aliases. */
+function entitiesOf(documents: Document[]): Entity[] {
   const counts = new Map<string, Map<string, number>>();
   for (const { entity, text } of documents.flatMap(({ mentions = [] }) => mentions)) {
     if (!entity) continue;
@@ -22,11 +21,7 @@ function entitiesOf(documents: Document[], withOccurrences: boolean): Entity[] {
     counts.set(entity, own.set(text!, (own.get(text!) ?? 0) + 1));
   }
   return Array.from(counts, ([id, own]) => {
-    const aliases = Array.from(own, ([text, count]) => ({
-      text,
-      count,
-      occurrences: withOccurrences ? countOf(texts, text) : null,
-    }));
+    const aliases = Array.from(own, ([text, count]) => ({ text, count }));
     return { id, name: aliases[0].text, aliases };
   });
 }
@@ -54,24 +49,19 @@ async function detection(workspace: Workspace): Promise<void> {
   }
   const row = startTable("Detection on the CCKS2019 sample, `fast`, exact spans", [
     "texts",
-    "aliases with",
+    "weights",
     "precision",
     "recall",
     "F1",
   ]);
   for (const [split, [first, end]] of Object.entries(SPLITS)) {
-    for (const withOccurrences of [false, true]) {
-      const kb = await workspace.kbOf(
-        `ccks2019-${split}`,
-        entitiesOf(documents.slice(0, first), withOccurrences),
-        "zh",
-      );
-      row(
-        split,
-        withOccurrences ? "counts and occurrences" : "counts",
-        ...(await spanScores(kb, documents.slice(first, end))),
-      );
-    }
+    const [known, scored] = [documents.slice(0, first), documents.slice(first, end)];
+    const kb = await workspace.kbOf("ccks2019", entitiesOf(known), "zh");
+    await train([], kb, { reset: true });
+    row(split, "shipped", ...(await spanScores(kb, scored)));
+    if (split !== "test") continue;
+    await train(known, kb, { profile: "fast" });
+    row(split, "trained", ...(await spanScores(kb, scored)));
   }
 }
 

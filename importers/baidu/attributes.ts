@@ -28,7 +28,7 @@ function itemsOf(value: string, separator: RegExp = SEPARATOR): string[] {
   const items = value
     .replace(TITLE, "、")
     .replace(REMARK, "")
-    .replace(/等+。?$|。$/, "");
+    .replace(/等{0,2}。?$/, "");
   return [...titlesIn(value), ...items.split(separator).map((item) => item.trim())];
 }
 

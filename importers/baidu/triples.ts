@@ -93,7 +93,8 @@ async function* tabbedTriples({ bytes, name, linesBefore }: ImportFile): AsyncIt
 /** Where the last subject of some lines begins. The last line may not be whole. */
 function startOfLastSubject(bytes: Buffer): number {
   const lineBefore = (end: number): number => (end < 2 ? 0 : bytes.lastIndexOf("\n", end - 2) + 1);
-  const subjectAt = (start: number): string => bytes.toString("latin1", start, bytes.indexOf("\t", start));
+  const subjectAt = (start: number): string =>
+    bytes.toString("latin1", start, bytes.indexOf("\n", start)).split("\t", 1)[0];
   let start = lineBefore(bytes.lastIndexOf("\n") + 1);
   const subject = subjectAt(start);
   while (start > 0 && subjectAt(lineBefore(start)) === subject) start = lineBefore(start);
