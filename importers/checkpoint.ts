@@ -21,22 +21,26 @@ export interface Bookmark {
   head: string;
 }
 
+type Run = [first: number, last: number];
+
 /** How far the reading of an import has come. */
 export interface Checkpoint {
   staged: Staged;
   facts: Facts;
   serial: number;
-  /** The input files that are done, as runs of places in the list: a folder of pages may have millions. */
-  done: [first: number, last: number][];
+  /** The input files that are done, by their place in the list, or as runs of places: a folder may hold millions. */
+  done: (number | Run)[];
   bookmark?: Bookmark;
 }
 
+const runOf = (done: number | Run): Run => (typeof done === "number" ? [done, done] : done);
+
 export const isDone = ({ done }: Checkpoint, file: number): boolean =>
-  done.some(([first, last]) => first <= file && file <= last);
+  done.map(runOf).some(([first, last]) => first <= file && file <= last);
 
 export function withDone({ done }: Checkpoint, file: number): Checkpoint["done"] {
-  const run = done.at(-1);
-  return run?.[1] === file - 1 ? done.with(-1, [run[0], file]) : [...done, [file, file]];
+  const run = done.map(runOf).at(-1);
+  return run?.[1] === file - 1 ? done.with(-1, [run[0], file]) : [...done, file];
 }
 
 function findCheckpoint(folder: string): Checkpoint | undefined {

@@ -32,6 +32,7 @@ export const HEAD_LENGTH = 300;
 
 /** Of files that are never tables. */
 export const DATA_EXTENSION = /json|xml/;
+export const PAGE_EXTENSION = /^html?$/;
 
 export function recognise(head: string, file: string): Format {
   if (head === "") throw new InputError("the file is empty", { file });
@@ -41,8 +42,11 @@ export function recognise(head: string, file: string): Format {
     throw new InputError("expected text, found a workbook or a zip file; save each sheet as CSV UTF-8", { file });
   if (/^.{0,3}\0?[{[<]\0/s.test(head))
     throw new InputError(`${NOT_UTF8}; it may be compressed with gzip or bzip2`, { file });
-  const format = /^html?$/.test(extensionOf(file) ?? "") ? "baike" : firstOf(FORMATS);
-  if (format !== "csv" || !DATA_EXTENSION.test(extensionOf(file) ?? "")) return format;
+  const extension = extensionOf(file) ?? "";
+  if (PAGE_EXTENSION.test(extension)) return "baike";
+  // A web page under a dump's name is a download that failed.
+  const format = firstOf(FORMATS.filter((name) => name !== "baike" || !DATA_EXTENSION.test(extension)));
+  if (format !== "csv" || !DATA_EXTENSION.test(extension)) return format;
   const found = JSON.stringify(Buffer.from(head, "latin1").toString().slice(0, 30));
   throw new InputError(`expected JSON objects or MediaWiki XML, found ${found}`, { file, line: 1 });
 }

@@ -2,6 +2,7 @@ import { listFiles } from "../src/documents/read.ts";
 import { InputError } from "../src/errors.ts";
 import { extensionOf, STDIN, statInput } from "../src/files/bytes.ts";
 import type { Omissions } from "../src/kb/build/report.ts";
+import { PAGE_EXTENSION } from "./formats.ts";
 
 /** Where a browser puts a saved page's pictures and frames. */
 const ASSETS = /[_.]files[\\/]/;
@@ -12,7 +13,7 @@ export function withFoldersOpened(paths: string[], omissions: Omissions): string
     if (path === STDIN || !statInput(path).isDirectory()) return path;
     const pages = listFiles([path]).filter((file) => {
       if (ASSETS.test(file.slice(path.length))) return false;
-      const isPage = /^html?$/.test(extensionOf(file) ?? "");
+      const isPage = PAGE_EXTENSION.test(extensionOf(file) ?? "");
       if (!isPage) omissions.add("files in a folder that do not end in .html", file);
       return isPage;
     });

@@ -28,6 +28,13 @@ function redirect(name: string, target: string, place: Place): KbRecord[] {
   return id === target ? [] : [{ kind: "redirect", id, name, target, place }];
 }
 
+/** Without its own title: a page repeats that unlinked, and among a few saved pages it would then pass for no name. */
+function countedText({ title, paragraphs, looseAnchors, attributes, links }: Page): string {
+  const text = [...paragraphs, ...looseAnchors, ...attributes.map(([, value]) => value)].join("\n");
+  const lostAnchors = links.map(({ anchor }) => anchor).filter((anchor) => anchor.includes(title));
+  return [text.replaceAll(title, " "), ...lostAnchors].join("\n");
+}
+
 function recordsOf(page: Page, place: Place): KbRecord[] {
   const { title, synonyms, links, senses } = page;
   if (page.isList) return links.map((link) => listed(link, title, place));
@@ -39,7 +46,7 @@ function recordsOf(page: Page, place: Place): KbRecord[] {
       kind: "article",
       entity: { id, name: title, description: descriptionOf(attributes), aliases, url: urlOf(page) },
       hyperlinks: links.map((link) => ({ target: idOf(link), anchor: link.anchor })),
-      text: [...page.paragraphs, ...page.looseAnchors, ...page.attributes.map(([, value]) => value)].join("\n"),
+      text: countedText(page),
       place,
     },
     ...senses.flatMap((sense) => (sense ? listed(sense, title, place) : [])),

@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { readPage } from "../../importers/baidu/page.ts";
 import { cndbpedia } from "../../importers/baidu/triples.ts";
+import { Linker } from "../../src/index.ts";
 import { contents, file, imported, scratch, senses, toLines } from "../support/fixtures.ts";
 import { gbk } from "../support/gbk.ts";
 import "../support/seed.ts";
@@ -182,6 +183,13 @@ test("a folder of saved Baike pages gives senses, synonyms, infoboxes and inner 
     "web pages that are no entries of Baidu Baike": 1,
     "links whose target is no entity": 1,
   });
+});
+
+test("a page that repeats its own title does not make that an everyday word", async () => {
+  const { directory } = await importOf("a.html", page(1, "雾港", `<div class="para">${"雾港很大。".repeat(80)}</div>`));
+  const linker = await Linker.open(directory, { threads: 1 });
+  const { mentions } = await linker.link("船到了雾港", { profile: "prior" }).finally(() => linker.close());
+  expect(mentions).toMatchObject([{ text: "雾港", entity: "1" }]);
 });
 
 test("a page that is cut short, or in another encoding, is refused", async () => {
