@@ -1,7 +1,7 @@
 import type { Weights } from "./design.ts";
 
 const X = (k: string, d: number): number => Number(process.env[k] ?? d);
-const RATE = X("LR", 2e-3);
+const RATE = X("LR", 3e-3);
 /** Rows of a table are met seldom, or are few and decide much, so they take longer steps. */
 const TABLE_RATE = X("TLR", 2e-2);
 const KEY_RATE = X("KLR", 2e-4);

@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from "./product.ts";
+import { addAt, dotAt, type Matrix, zeros } from "./product.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 /** Some tokens of each mention in a batch, one mention's after another's. Rows past the last are padding. */
@@ -21,23 +21,16 @@ function softmax(values: Float32Array, from: number, count: number, stride: numb
 export function attendToTokens(tape: Tape, { values, columns, starts }: TokenRows, scores: Tensor): Tensor {
   const shares = scores.values.slice();
   const pooled = zeros(starts.length - 1, columns);
-  const sums = pooled.values;
   for (let row = 0; row < pooled.rows; row++) {
     softmax(shares, starts[row], starts[row + 1] - starts[row], 1);
-    for (let token = starts[row]; token < starts[row + 1]; token++) {
-      const share = shares[token];
-      for (let i = 0, to = row * columns, at = token * columns; i < columns; i++)
-        sums[to + i] += share * values[at + i];
-    }
+    for (let token = starts[row]; token < starts[row + 1]; token++)
+      addAt(pooled.values, row * columns, values, token * columns, columns, shares[token]);
   }
   return tape.result(pooled, (gradient) => {
     for (let row = 0; row < pooled.rows; row++) {
-      for (let token = starts[row]; token < starts[row + 1]; token++) {
-        let slope = 0;
-        for (let i = 0, to = row * columns, at = token * columns; i < columns; i++)
-          slope += gradient[to + i] * (values[at + i] - sums[to + i]);
-        scores.gradient![token] += shares[token] * slope;
-      }
+      const mean = dotAt(gradient, row * columns, pooled.values, row * columns, columns);
+      for (let token = starts[row]; token < starts[row + 1]; token++)
+        scores.gradient![token] += shares[token] * (dotAt(gradient, row * columns, values, token * columns, columns) - mean);
     }
   });
 }

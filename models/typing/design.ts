@@ -21,14 +21,14 @@ export interface Design extends Hierarchy {
 const X = (k: string, d: number): number => Number(process.env[k] ?? d);
 
 // Saved models rest on these sizes. Multiples of 8 suit SIMD.
-export const CONTEXT_TOKENS = X("CTX", 8);
+export const CONTEXT_TOKENS = X("CTX", 6);
 export const FEATURE_BUCKETS = X("BUCKETS", 8192);
 /** A mention's token is placed by its distance from either end, up to this. */
 export const PLACES = 4;
-export const SLOTS = X("SLOTS", 8);
+export const SLOTS = X("SLOTS", 4);
 const ATTENTION_WIDTH = 16;
-const FEATURE_WIDTH = X("FW", 32);
-const HIDDEN_WIDTH = X("HID", 192);
+const FEATURE_WIDTH = X("FW", 16);
+const HIDDEN_WIDTH = X("HID", 128);
 const SLOT_WIDTH = X("SW", 32);
 const NODE_WIDTH = X("NW", 8);
 
@@ -72,7 +72,8 @@ export function shapesOf(design: Design): Record<string, Shape> {
 export function initialWeights(design: Design, random: () => number): Weights {
   return Object.fromEntries(
     Object.entries(shapesOf(design)).map(([name, [rows, columns, spread = 0]]) => {
-      const values = zeros(rows, columns).values.map(() => (2 * random() - 1) * (spread / Math.sqrt(columns)));
+      const { values } = zeros(rows, columns);
+      if (spread > 0) for (let i = 0; i < values.length; i++) values[i] = ((2 * random() - 1) * spread) / Math.sqrt(columns);
       return [name, { rows, columns, values, gradient: new Float32Array(values.length) }];
     }),
   );

@@ -1,5 +1,5 @@
 import { add, relu, sigmoid } from "./layers.ts";
-import { zeros } from "./product.ts";
+import { addAt, dotAt, zeros } from "./product.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 /** The types as a tree, by their numbers. */
@@ -40,25 +40,22 @@ function propagate(tape: Tape, nodes: Tensor, gates: Tensor, edges: Edge[], type
   const openings = new Float32Array((rows / types) * edges.length);
   for (let tree = 0, sent = 0; tree < rows; tree += types) {
     for (const { from, to, direction, weight } of edges) {
-      const [source, target, gate] = [(tree + from) * columns, (tree + to) * columns, direction * columns];
-      let logit = 0;
-      for (let i = 0; i < columns; i++) logit += values[source + i] * gates.values[gate + i];
-      const share = weight * (openings[sent++] = sigmoid(logit));
-      for (let i = 0; i < columns; i++) mixed.values[target + i] += share * values[source + i];
+      const source = (tree + from) * columns;
+      const opening = sigmoid(dotAt(values, source, gates.values, direction * columns, columns));
+      openings[sent++] = opening;
+      addAt(mixed.values, (tree + to) * columns, values, source, columns, weight * opening);
     }
   }
   return tape.result(mixed, (gradient) => {
     for (let tree = 0, sent = 0; tree < rows; tree += types) {
       for (const { from, to, direction, weight } of edges) {
-        const [source, target, gate] = [(tree + from) * columns, (tree + to) * columns, direction * columns];
+        const source = (tree + from) * columns;
+        const target = (tree + to) * columns;
         const opening = openings[sent++];
-        let slope = 0;
-        for (let i = 0; i < columns; i++) slope += gradient[target + i] * values[source + i];
-        slope *= weight * opening * (1 - opening);
-        for (let i = 0; i < columns; i++) {
-          nodes.gradient![source + i] += weight * opening * gradient[target + i] + slope * gates.values[gate + i];
-          gates.gradient![gate + i] += slope * values[source + i];
-        }
+        const slope = weight * opening * (1 - opening) * dotAt(gradient, target, values, source, columns);
+        addAt(nodes.gradient!, source, gradient, target, columns, weight * opening);
+        addAt(nodes.gradient!, source, gates.values, direction * columns, columns, slope);
+        addAt(gates.gradient!, direction * columns, values, source, columns, slope);
       }
     }
   });

@@ -1,10 +1,10 @@
-import { type Matrix, zeros } from "./product.ts";
+import { addAt, dotAt, type Matrix, zeros } from "./product.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 function addTo(sum: Float32Array, terms: Float32Array): void {
-  for (let i = 0; i < sum.length; i++) sum[i] += terms[i];
+  addAt(sum, 0, terms, 0, sum.length);
 }
 
 /** [rows × in], [out × in] → [rows × out] */
@@ -21,10 +21,10 @@ export function linear(tape: Tape, input: Tensor, weights: Tensor): Tensor {
 export function add(tape: Tape, input: Tensor, term: Tensor): Tensor {
   const values = input.values.slice();
   const { length } = term.values;
-  for (let at = 0; at < values.length; at += length) for (let i = 0; i < length; i++) values[at + i] += term.values[i];
+  for (let at = 0; at < values.length; at += length) addAt(values, at, term.values, 0, length);
   return tape.result({ ...input, values }, (gradient) => {
     addTo(input.gradient!, gradient);
-    for (let at = 0; at < values.length; at += length) addTo(term.gradient!, gradient.subarray(at));
+    for (let at = 0; at < values.length; at += length) addAt(term.gradient!, 0, gradient, at, length);
   });
 }
 
@@ -33,7 +33,8 @@ function scaled(tape: Tape, input: Tensor, factors: Float32Array): Tensor {
   const values = input.values.slice();
   for (let i = 0; i < values.length; i++) values[i] *= factors[i];
   return tape.result({ ...input, values }, (gradient) => {
-    for (let i = 0; i < values.length; i++) input.gradient![i] += gradient[i] * factors[i];
+    const sums = input.gradient!;
+for (let i = 0; i < sums.length; i++) sums[i] += gradient[i] * factors[i];
   });
 }
 
@@ -79,7 +80,7 @@ export function join(tape: Tape, parts: Tensor[]): Tensor {
   };
   eachRow(({ values }, from, to, at) => joined.values.set(values.subarray(from, to), at));
   return tape.result(joined, (gradient) =>
-    eachRow((part, from, to, at) => addTo(part.gradient!.subarray(from, to), gradient.subarray(at))),
+    eachRow((part, from, to, at) => addAt(part.gradient!, from, gradient, at, to - from)),
   );
 }
 
@@ -88,33 +89,24 @@ export function embed(tape: Tape, bags: number[][], table: Tensor): Tensor {
   const { columns } = table;
   const sums = zeros(bags.length, columns);
   for (const [row, bag] of bags.entries())
-    for (const id of bag)
-      for (let i = 0; i < columns; i++) sums.values[row * columns + i] += table.values[id * columns + i];
+    for (const id of bag) addAt(sums.values, row * columns, table.values, id * columns, columns);
   return tape.result(sums, (gradient) => {
     for (const [row, bag] of bags.entries())
-      for (const id of bag)
-        for (let i = 0; i < columns; i++) table.gradient![id * columns + i] += gradient[row * columns + i];
+      for (const id of bag) addAt(table.gradient!, id * columns, gradient, row * columns, columns);
   });
 }
 
 /** The dot product of each row of `input` with the row of `others` that `partner` names. → [rows × 1] */
 export function rowDots(tape: Tape, input: Tensor, others: Tensor, partner: (row: number) => number): Tensor {
-  const { rows, columns, values: a } = input;
-  const b = others.values;
+  const { rows, columns, values } = input;
   const dots = zeros(rows, 1);
-  for (let row = 0; row < rows; row++) {
-    let sum = 0;
-    for (let i = 0, at = partner(row) * columns; i < columns; i++) sum += a[row * columns + i] * b[at + i];
-    dots.values[row] = sum;
-  }
+  for (let row = 0; row < rows; row++)
+    dots.values[row] = dotAt(values, row * columns, others.values, partner(row) * columns, columns);
   return tape.result(dots, (gradient) => {
-    const [toInput, toOthers] = [input.gradient, others.gradient!];
     for (let row = 0; row < rows; row++) {
-      const slope = gradient[row];
-      const from = row * columns;
-      const at = partner(row) * columns;
-      for (let i = 0; i < columns; i++) toOthers[at + i] += slope * a[from + i];
-      if (toInput) for (let i = 0; i < columns; i++) toInput[from + i] += slope * b[at + i];
+      const other = partner(row) * columns;
+      addAt(others.gradient!, other, values, row * columns, columns, gradient[row]);
+      if (input.gradient) addAt(input.gradient, row * columns, others.values, other, columns, gradient[row]);
     }
   });
 }

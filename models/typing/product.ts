@@ -54,3 +54,27 @@ export function timesTransposed(
   }
   return product;
 }
+
+// Most of the time outside the products goes into these two loops, so they are unrolled.
+
+/** The dot product of `length` values of `a` from `i` on, and of `b` from `j` on. */
+export function dotAt(a: Float32Array, i: number, b: Float32Array, j: number, length: number): number {
+  const end = i + length;
+  let sum = 0;
+  for (; i + 4 <= end; i += 4, j += 4)
+    sum += a[i] * b[j] + a[i + 1] * b[j + 1] + (a[i + 2] * b[j + 2] + a[i + 3] * b[j + 3]);
+  for (; i < end; i++, j++) sum += a[i] * b[j];
+  return sum;
+}
+
+/** Adds `factor` times `length` values of `b` from `j` on to those of `a` from `i` on. */
+export function addAt(a: Float32Array, i: number, b: Float32Array, j: number, length: number, factor = 1): void {
+  const end = i + length;
+  for (; i + 4 <= end; i += 4, j += 4) {
+    a[i] += factor * b[j];
+    a[i + 1] += factor * b[j + 1];
+    a[i + 2] += factor * b[j + 2];
+    a[i + 3] += factor * b[j + 3];
+  }
+  for (; i < end; i++, j++) a[i] += factor * b[j];
+}

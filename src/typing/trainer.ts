@@ -21,7 +21,7 @@ import { chooseTypes, commonestTypes } from "./tree.ts";
 
 export const MAX_TYPES = 1000;
 export const DEFAULT_HEAD: Head = "mla";
-const BATCH_SIZE = Number(process.env.BS ?? 64);
+const BATCH_SIZE = Number(process.env.BS ?? 128);
 const DEFAULT_EPOCHS = 10;
 /** An epoch over a small set goes round it again, or it would learn next to nothing. */
 const LEAST_EPOCH_STEPS = 8;
@@ -121,6 +121,8 @@ export class TypingTrainer {
     const design = designOf(frame);
     const random = seededRandom(seed);
     const network = new Network(design, initialWeights(design, random));
+    // Starting from each type's share saves the first epoch from learning that most types are rare.
+    network.weights.typeBias.values.set(types.map(([, count]) => Math.log(count / (this.counts.training + 1 - count))));
     const adam = new Adam(network.weights);
     const steps = Math.max(LEAST_EPOCH_STEPS, Math.ceil(this.counts.training / BATCH_SIZE));
     const batches = inBatches(this.#endless(random));
