@@ -10,6 +10,8 @@ import { peers } from "./peers.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
 import { signals } from "./signals.ts";
 import { linkSpeed } from "./speed.ts";
+import { typing } from "./typing.ts";
+import { typingCost } from "./typing-cost.ts";
 import { Workspace } from "./workspace.ts";
 
 const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
@@ -17,6 +19,8 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   training,
   signals,
   ablations,
+  typing,
+  "typing-cost": typingCost,
   peers,
   kernel,
   link: linkSpeed,

@@ -5,6 +5,7 @@ import { codeOf, messageOf } from "../src/errors.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
 import { training } from "./train-options.ts";
+import { readsTypes, trainsTypes } from "./types-options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -20,7 +21,8 @@ function command(
   load: () => Promise<(...args: never[]) => Promise<void>>,
   ...shared: ((command: Command) => Command)[]
 ): Command {
-  const bare = program.command(signature).description(description);
+  const [, parent, own] = /^(types )?(.*)/.exec(signature)!;
+  const bare = (parent ? types : program).command(own).description(description);
   return shared
     .reduce((extended, extend) => extend(extended), bare)
     .action(async (...args) => (await load())(...(args as never[])));
@@ -104,6 +106,34 @@ command(
   tables,
   json,
   training,
+);
+
+const types = program.command("types").description("give fine-grained types to mentions, with no KB");
+
+command(
+  "types train <files...>",
+  "learn types from labelled mentions",
+  async () => (await import("./types-train.ts")).typesTrainCommand,
+  trainsTypes,
+  json,
+);
+
+command(
+  "types tag [files...]",
+  "type the mentions of documents in JSON, or of standard input",
+  async () => (await import("./types-tag.ts")).typesTagCommand,
+  readsTypes,
+  json,
+)
+  .option("--text <text>", "type the names that this text marks [[like this]]; may be repeated", repeated)
+  .option("-o, --output <file>", "write the results to this file");
+
+command(
+  "types eval <files...>",
+  "score a model against mentions with gold types",
+  async () => (await import("./types-eval.ts")).typesEvalCommand,
+  readsTypes,
+  json,
 );
 
 command(

@@ -17,3 +17,13 @@ export type { PackReport } from "./sources/pack.ts";
 export type { SourceOptions } from "./sources/source.ts";
 export { type TrainOptions, type TrainReport, train } from "./train.ts";
 export type { Profile } from "./linking/profiles.ts";
+export {
+  type TrainTypesOptions,
+  type TrainTypesReport,
+  type TypedDocument,
+  type TypedMention,
+  Typer,
+  type TyperOptions,
+  type TypingScores,
+  trainTypes,
+} from "./typer.ts";

@@ -1,13 +1,15 @@
 import type { Weights } from "./design.ts";
 
-const X = (k: string, d: number): number => Number(process.env[k] ?? d);
-const RATE = X("LR", 3e-3);
+// Read once: in a `vm` context, such as a test runner's, each look-up of a global is slow.
+const { sqrt } = Math;
+
+const RATE = 3e-3;
 /** Rows of a table are met seldom, or are few and decide much, so they take longer steps. */
-const TABLE_RATE = X("TLR", 2e-2);
-const KEY_RATE = X("KLR", 2e-4);
-const DECAY = X("WD", 0.05);
+const TABLE_RATE = 2e-2;
+const KEY_RATE = 2e-4;
+const DECAY = 0.05;
 const [BETA1, BETA2, EPSILON] = [0.9, 0.99, 1e-8];
-const AVERAGING = X("AVG", 8);
+const AVERAGING = 8;
 
 const rateOf = (name: string): number =>
   /features|Places|typeBias/.test(name) ? TABLE_RATE : /leftKeys|rightKeys/.test(name) ? KEY_RATE : RATE;
@@ -36,7 +38,7 @@ export class Adam {
   /** Moves each weight against its gradient, and clears that. */
   step(): void {
     const steps = ++this.#steps;
-    const correction = Math.sqrt(1 - BETA2 ** steps) / (1 - BETA1 ** steps);
+    const correction = sqrt(1 - BETA2 ** steps) / (1 - BETA1 ** steps);
     const recency = (AVERAGING + 1) / (AVERAGING + steps);
     for (const [index, [name, { values, gradient }]] of Object.entries(this.#weights).entries()) {
       const [first, second] = this.#moments[index];
@@ -48,7 +50,7 @@ export class Adam {
         if (slope !== 0) {
           const momentum = (first[i] = BETA1 * first[i] + (1 - BETA1) * slope);
           const variance = (second[i] = BETA2 * second[i] + (1 - BETA2) * slope * slope);
-          values[i] -= rate * ((correction * momentum) / (Math.sqrt(variance) + EPSILON) + DECAY * values[i]);
+          values[i] -= rate * ((correction * momentum) / (sqrt(variance) + EPSILON) + DECAY * values[i]);
         }
         means[i] += recency * (values[i] - means[i]);
       }

@@ -30,7 +30,8 @@ export function attendToTokens(tape: Tape, { values, columns, starts }: TokenRow
     for (let row = 0; row < pooled.rows; row++) {
       const mean = dotAt(gradient, row * columns, pooled.values, row * columns, columns);
       for (let token = starts[row]; token < starts[row + 1]; token++)
-        scores.gradient![token] += shares[token] * (dotAt(gradient, row * columns, values, token * columns, columns) - mean);
+        scores.gradient![token] +=
+          shares[token] * (dotAt(gradient, row * columns, values, token * columns, columns) - mean);
     }
   });
 }

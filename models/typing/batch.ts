@@ -33,13 +33,12 @@ function standardised(parts: Quantised[], { means, deviations }: Moments, rowSte
   for (const { scales } of parts) starts.push(starts.at(-1)! + scales.length);
   const columns = parts[0].bytes.length / parts[0].scales.length;
   const { rows, values } = zeros(Math.ceil(starts.at(-1)! / rowStep) * rowStep, columns);
-  const inverses = deviations.map((deviation) => 1 / deviation);
   let to = 0;
   for (const { bytes, scales } of parts) {
     for (let row = 0; row < scales.length; row++, to += columns) {
       const scale = scales[row];
       for (let i = 0, at = row * columns; i < columns; i++)
-        values[to + i] = (bytes[at + i] * scale - means[i]) * inverses[i];
+        values[to + i] = (bytes[at + i] * scale - means[i]) / deviations[i];
     }
   }
   return { rows, columns, values, starts };

@@ -1,14 +1,7 @@
 import { DIRECTIONS, type Hierarchy } from "./gcn.ts";
+import type { Ablation, Head } from "./heads.ts";
 import { zeros } from "./product.ts";
 import type { Tensor } from "./tape.ts";
-
-/** `mla` is multi-label attention, `mfp` mention feature propagation, and `flat` knows nothing of the tree. */
-export const HEADS = ["flat", "mla", "mfp"] as const;
-export type Head = (typeof HEADS)[number];
-
-/** A part of the network to leave out, to measure what it adds. */
-export const ABLATIONS = ["gcn", "priors", "attention"] as const;
-export type Ablation = (typeof ABLATIONS)[number];
 
 /** All that fixes a network but its weights. */
 export interface Design extends Hierarchy {
@@ -18,19 +11,17 @@ export interface Design extends Hierarchy {
   contextWidth: number;
 }
 
-const X = (k: string, d: number): number => Number(process.env[k] ?? d);
-
 // Saved models rest on these sizes. Multiples of 8 suit SIMD.
-export const CONTEXT_TOKENS = X("CTX", 6);
-export const FEATURE_BUCKETS = X("BUCKETS", 8192);
+export const CONTEXT_TOKENS = 6;
+export const FEATURE_BUCKETS = 8192;
 /** A mention's token is placed by its distance from either end, up to this. */
 export const PLACES = 4;
-export const SLOTS = X("SLOTS", 4);
+export const SLOTS = 4;
 const ATTENTION_WIDTH = 16;
-const FEATURE_WIDTH = X("FW", 16);
-const HIDDEN_WIDTH = X("HID", 128);
-const SLOT_WIDTH = X("SW", 32);
-const NODE_WIDTH = X("NW", 8);
+const FEATURE_WIDTH = 16;
+const HIDDEN_WIDTH = 128;
+const SLOT_WIDTH = 32;
+const NODE_WIDTH = 8;
 
 export type Weights = Record<string, Tensor>;
 
@@ -73,7 +64,8 @@ export function initialWeights(design: Design, random: () => number): Weights {
   return Object.fromEntries(
     Object.entries(shapesOf(design)).map(([name, [rows, columns, spread = 0]]) => {
       const { values } = zeros(rows, columns);
-      if (spread > 0) for (let i = 0; i < values.length; i++) values[i] = ((2 * random() - 1) * spread) / Math.sqrt(columns);
+      if (spread > 0)
+        for (let i = 0; i < values.length; i++) values[i] = ((2 * random() - 1) * spread) / Math.sqrt(columns);
       return [name, { rows, columns, values, gradient: new Float32Array(values.length) }];
     }),
   );

@@ -34,13 +34,13 @@ function scaled(tape: Tape, input: Tensor, factors: Float32Array): Tensor {
   for (let i = 0; i < values.length; i++) values[i] *= factors[i];
   return tape.result({ ...input, values }, (gradient) => {
     const sums = input.gradient!;
-for (let i = 0; i < sums.length; i++) sums[i] += gradient[i] * factors[i];
+    for (let i = 0; i < sums.length; i++) sums[i] += gradient[i] * factors[i];
   });
 }
 
 export function relu(tape: Tape, input: Tensor): Tensor {
   const factors = new Float32Array(input.values.length);
-  for (let i = 0; i < factors.length; i++) factors[i] = Number(input.values[i] > 0);
+  for (let i = 0; i < factors.length; i++) factors[i] = +(input.values[i] > 0);
   return scaled(tape, input, factors);
 }
 
@@ -48,7 +48,11 @@ export function dropout(tape: Tape, input: Tensor, rate: number): Tensor {
   if (!tape.training) return input;
   const { random } = tape.training;
   const factors = new Float32Array(input.values.length);
-  for (let i = 0; i < factors.length; i++) factors[i] = Number(random() >= rate) / (1 - rate);
+  // Four draws of 8 bits from each number, as drawing is most of the cost.
+  for (let i = 0, bits = 0; i < factors.length; i++, bits >>>= 8) {
+    if (i % 4 === 0) bits = (random() * 2 ** 32) | 0;
+    factors[i] = +((bits & 255) >= rate * 256) / (1 - rate);
+  }
   return scaled(tape, input, factors);
 }
 

@@ -4,7 +4,7 @@ import type { Network } from "./network.ts";
 import { Tape, type Tensor, type Training } from "./tape.ts";
 
 /** The weight of recursive regularisation. The paper learns it, but a learned one only shrinks. */
-const LAMBDA = Number(process.env.LAMBDA ?? 1e-3);
+const LAMBDA = 1e-3;
 
 /** Binary cross-entropy, summed over the types and averaged over the mentions. */
 function crossEntropy({ rows, columns, values, gradient }: Tensor, golds: number[][]): number {

@@ -6,11 +6,10 @@ import { add, dropout, embed, join, linear, relu, reshape, rowDots, tanh } from 
 import { zeros } from "./product.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
-const X = (k: string, d: number): number => Number(process.env[k] ?? d);
-const INPUT_DROPOUT = X("DI", 0.3);
-const CONTEXT_DROPOUT = X("DC", 0.5);
-const HIDDEN_DROPOUT = X("DH", 0.2);
-const FEATURE_DROPOUT = X("DF", 0.3);
+const INPUT_DROPOUT = 0.3;
+const CONTEXT_DROPOUT = 0.5;
+const HIDDEN_DROPOUT = 0.2;
+const FEATURE_DROPOUT = 0.3;
 
 /** Something for each token, from its mention's number, its place among that mention's tokens, and their count. */
 function eachToken<T>({ starts }: TokenRows, value: (mention: number, place: number, count: number) => T): T[] {

@@ -10,7 +10,7 @@ const MENTION_TOKENS = 12;
 
 /** A mention in a passage that the encoder has read. */
 export interface EncodedMention {
-  /** From `encoder.tokenVectors(text)`. It must reach the mention, and should go 8 tokens past it. */
+  /** From `encoder.tokenVectors(text)`. It must reach the mention, and should go 6 tokens past it. */
   pass: TokenVectors;
   /** The very string that the encoder was given. */
   text: string;
@@ -20,7 +20,7 @@ export interface EncodedMention {
 
 /** The last layer, and the third where that is another. An encoder cut at three layers gives the same one twice. */
 function layersOf({ last, middle }: TokenVectors): Float32Array[] {
-  return middle?.some((value, i) => value !== last[i]) ? [last, middle] : [last];
+  return middle?.subarray(0, 16).some((value, i) => value !== last[i]) ? [last, middle] : [last];
 }
 
 /** The vectors of `count` tokens from `first` on, in the direction of `step`, each with its layers side by side. */

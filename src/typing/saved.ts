@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { ABLATIONS, HEADS, type Weights } from "../../models/typing/design.ts";
+import type { Weights } from "../../models/typing/design.ts";
+import { ABLATIONS, HEADS } from "../../models/typing/heads.ts";
 import { quantise, restore } from "../../models/typing/quantise.ts";
 
 /** Raise this when the network's sizes, its samples or the hashed features change. */

@@ -2,7 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { seededRandom } from "../../models/random.ts";
 import { Adam } from "../../models/typing/adam.ts";
 import { batchOf, type Moments, type Sample } from "../../models/typing/batch.ts";
-import { type Ablation, type Head, initialWeights } from "../../models/typing/design.ts";
+import { initialWeights } from "../../models/typing/design.ts";
+import { type Ablation, HEADS, type Head } from "../../models/typing/heads.ts";
 import { sigmoid } from "../../models/typing/layers.ts";
 import { backpropagate } from "../../models/typing/loss.ts";
 import { Network } from "../../models/typing/network.ts";
@@ -20,17 +21,16 @@ import { Spill } from "./spill.ts";
 import { chooseTypes, commonestTypes } from "./tree.ts";
 
 export const MAX_TYPES = 1000;
-export const DEFAULT_HEAD: Head = "mla";
-const BATCH_SIZE = Number(process.env.BS ?? 128);
-const DEFAULT_EPOCHS = 10;
+const BATCH_SIZE = 128;
+const DEFAULT_EPOCHS = 6;
 /** An epoch over a small set goes round it again, or it would learn next to nothing. */
-const LEAST_EPOCH_STEPS = 8;
+const LEAST_EPOCH_STEPS = 16;
 
 export interface TrainerOptions {
   head?: Head;
   /** The same examples in the same order, with the same seed, give the same model. Default: 1. */
   seed?: number;
-  /** Passes over the examples. With development examples, the best epoch's model is kept. Default: 10. */
+  /** Passes over the examples. With development examples, the best epoch's model is kept. Default: 6. */
   epochs?: number;
   /** Only the commonest types are learnt. Default: 1,000. Size and time grow with them. */
   maxTypes?: number;
@@ -64,7 +64,7 @@ function* inBatches<T>(items: Iterable<T>): Generator<T[]> {
 const merit = (scores?: TypingScores): number => (scores ? scores.strictAccuracy + scores.macroF1 + scores.microF1 : 0);
 
 /**
- * Learns a typing model from mentions that are fed one at a time. It keeps about 9 KB of each on disk (16 KB for an
+ * Learns a typing model from mentions that are fed one at a time. It keeps about 7 KB of each on disk (12 KB for an
  * encoder 768 wide) and none in memory, so a pass may be dropped once its mentions are added.
  *
  * ```ts
@@ -102,7 +102,7 @@ export class TypingTrainer {
 
   /** Loads jax-js and trains, on this thread. It may be called again, with other options. */
   async train(options: TrainerOptions = {}): Promise<Trained> {
-    const { head = DEFAULT_HEAD, seed = 1, epochs = DEFAULT_EPOCHS, maxTypes = MAX_TYPES, without } = options;
+    const { head = HEADS[0], seed = 1, epochs = DEFAULT_EPOCHS, maxTypes = MAX_TYPES, without } = options;
     if (this.counts.training === 0) throw new InputError("no mention has a type to learn from");
     const { jaxProducts: products } = await import("../../models/typing/jax-products.ts");
     const types = commonestTypes(this.#counts, maxTypes);
@@ -139,7 +139,6 @@ export class TypingTrainer {
         await setImmediate();
       }
       const dev = this.#scoreDev(new Network(design, adam.averaged), paths, moments, products);
-      if (process.env.V) console.log(epoch, dev);
       if (dev ? !best || merit(dev) >= merit(best.dev) : epoch === epochs)
         best = { model: TypingModel.fromJSON({ ...frame, weights: saveWeights(adam.averaged) }), epoch, dev };
     }

@@ -1,0 +1,47 @@
+import { type Entry, failureOf, listFiles } from "../documents/read.ts";
+import { InputError, type Place } from "../errors.ts";
+import { displayName, peekText, readBytes } from "../files/bytes.ts";
+import { readElements } from "../files/json-array.ts";
+import { type Line, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
+import { fromAnyForm } from "./forms.ts";
+import { type Labelled, labelsOf } from "./labels.ts";
+
+function entryOf(line: Line): Entry | undefined {
+  let value: unknown;
+  try {
+    value = parseJsonLine(line);
+    return value === undefined ? undefined : { place: line.place, document: fromAnyForm(value) };
+  } catch (error) {
+    return failureOf(error, line.place, value);
+  }
+}
+
+/** Streams the documents of some files of JSON Lines, or of one JSON array each, in any of the three forms. */
+export async function* readTypingDocuments(files: string[], onRead?: (count: number) => void): AsyncIterable<Entry> {
+  for (const path of files) {
+    const file = displayName(path);
+    const [head, bytes] = await peekText(readBytes(path, { onRead }), 4);
+    if (head.slice(0, 4).includes("\0")) throw new InputError(NOT_UTF8, { file });
+    if (/^[^[{]/.test(head))
+      throw new InputError('expected JSON documents with "mentions"; `sixhop link` finds those of plain text', {
+        file,
+      });
+    for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, file)) {
+      for (const line of lines) {
+        const entry = entryOf(line);
+        if (entry) yield entry;
+      }
+    }
+  }
+}
+
+/** The same for labelled documents. The first bad one is thrown, as a figure or a model must not silently lack it. */
+export async function* readLabelled(
+  paths: string[],
+  onRead?: (count: number) => void,
+): AsyncIterable<Labelled & { place: Place }> {
+  for await (const entry of readTypingDocuments(listFiles(paths), onRead)) {
+    if ("failure" in entry) throw new InputError(entry.failure.error);
+    yield { ...labelsOf(entry.document, entry.place), place: entry.place };
+  }
+}
