@@ -24,6 +24,9 @@ const SETS = {
   cfet: { language: "zh", goals: [73, 87, 84] },
 };
 
+/** Those with the largest trees. */
+const ABLATED_SETS = ["figer", "ontonotes"];
+
 const VARIANTS: [name: string, options: TrainerOptions][] = [
   ...HEADS.map((head): [string, TrainerOptions] => [head, { head }]),
   ...ABLATIONS.map((without): [string, TrainerOptions] => [`${HEADS[0]} without ${without}`, { without }]),
@@ -76,8 +79,7 @@ export async function typing(workspace: Workspace): Promise<void> {
   for (const [set, { language, goals }] of Object.entries(SETS)) {
     let encoded: EncodedSet | undefined;
     for (const [variant, options] of VARIANTS) {
-      // CFET's types have no parents, so there is no edge to take away.
-      if (set === "cfet" && (options.without === "gcn" || options.without === "priors")) continue;
+      if (options.without && !ABLATED_SETS.includes(set)) continue;
       const runs: Run[] = [];
       for (const seed of SEEDS) {
         // Kept, so that a stopped suite goes on where it was.

@@ -19,7 +19,7 @@ export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, values: new Float32Array(rows * columns) };
 }
 
-/** a·bᵀ in plain JavaScript. Four rows of `b` share each load from `a`, which doubles the speed. */
+/** a·bᵀ in plain JavaScript. Four rows of `b` share each load from `a`, which nearly doubles the speed. */
 export function timesTransposed(
   { rows, columns, values: a }: Matrix,
   { rows: width, values: b }: Matrix,

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import { cachePath } from "../../models/cache.ts";
+import { ModelError } from "../../models/error.ts";
+import { messageOf } from "../errors.ts";
 
 const BLOCK_ITEMS = 64;
 /** How many blocks are shuffled together, and so are in memory at once. */
@@ -26,7 +28,13 @@ export class Spill<T> {
     this.length++;
     if (this.#pending.push(item) < BLOCK_ITEMS) return;
     const block = serialize(this.#pending);
-    writeFileSync((this.#file ??= openNameless()), block);
+    try {
+      writeFileSync((this.#file ??= openNameless()), block);
+    } catch (error) {
+      throw new ModelError(
+        `cannot keep the examples in ${cachePath()}; set SIXHOP_CACHE to a folder with room (${messageOf(error)})`,
+      );
+    }
     this.#offsets.push(this.#offsets.at(-1)! + block.length);
     this.#pending = [];
   }

@@ -15,7 +15,7 @@ import { withAncestors } from "../kb/types.ts";
 import { designOf, type EncoderId, TypingModel } from "./model.ts";
 import { MomentCounter } from "./moments.ts";
 import { type EncodedMention, sampleOf } from "./sample.ts";
-import { FORMAT, saveWeights } from "./saved.ts";
+import { FORMAT, loadWeights, saveWeights } from "./saved.ts";
 import { TypingEvaluation, type TypingScores } from "./scores.ts";
 import { Spill } from "./spill.ts";
 import { chooseTypes, commonestTypes } from "./tree.ts";
@@ -138,9 +138,9 @@ export class TypingTrainer {
         // Lets timers and signals through.
         await setImmediate();
       }
-      const dev = this.#scoreDev(new Network(design, adam.averaged), paths, moments, products);
-      if (dev ? !best || merit(dev) >= merit(best.dev) : epoch === epochs)
-        best = { model: TypingModel.fromJSON({ ...frame, weights: saveWeights(adam.averaged) }), epoch, dev };
+      const weights = saveWeights(adam.averaged);
+      const dev = this.#scoreDev(new Network(design, loadWeights(weights)), paths, moments, products);
+      if (merit(dev) >= merit(best?.dev)) best = { model: TypingModel.fromJSON({ ...frame, weights }), epoch, dev };
     }
     return best!;
   }
