@@ -26,7 +26,7 @@ export const training: Options = (command) =>
     .option("--model <model>", "the BERT model to start from: a hub name or a folder (default: by language)")
     .option("--layers <n>", "how many of its layers to use (default: 3 of bert-base-chinese, else all)", count)
     .option("--epochs <n>", "passes over the documents (default: 3 to 20, more for fewer mentions)", count)
-    .option("--learning-rate <r>", "the highest learning rate (default: 0.0005)", rate)
+    .option("--learning-rate <r>", "the highest learning rate (default: 0.001)", rate)
     .option("--negatives <n>", "wrong candidates for each mention, drawn anew each epoch (default: 2)", count)
     .option("--fgm", "also learn from adversarially perturbed embeddings, in twice the time")
     .addOption(new Option("--nil <way>", "how multitask says NIL (default: candidate)").choices(NIL_MODES))

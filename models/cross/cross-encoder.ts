@@ -5,7 +5,7 @@ import { OUTPUTS, type Precision } from "../bert-config.ts";
 import { cachePath, ensureFile } from "../cache.ts";
 import { Safetensors } from "../safetensors.ts";
 import { Session } from "../session.ts";
-import { meanOf, rowsOf } from "../vectors.ts";
+import { rowsOf } from "../vectors.ts";
 import { adapted } from "./adapter.ts";
 import { Heads } from "./heads.ts";
 import { type Query, Sequences } from "./sequences.ts";
@@ -14,12 +14,6 @@ import type { Start } from "./start.ts";
 /** Raise this when the same weights would give another graph. */
 const CONTRACT = 1;
 const CACHED_DESCRIPTIONS = 5000;
-
-/** What the encoder makes of a description alone. */
-export interface Described {
-  cls: Float32Array;
-  mean: Float32Array;
-}
 
 export interface Tuning {
   /** The safetensors file that fine-tuning wrote. */
@@ -37,7 +31,7 @@ export class CrossEncoder {
   readonly heads: Heads;
   readonly #session: Session;
   readonly #tuning: Tuning | undefined;
-  readonly #described = new LRUCache<string, Described>({ max: CACHED_DESCRIPTIONS });
+  readonly #described = new LRUCache<string, Float32Array>({ max: CACHED_DESCRIPTIONS });
 
   private constructor(start: Start, tuning: Tuning | undefined, session: Session) {
     this.sequences = new Sequences(start);
@@ -77,13 +71,14 @@ export class CrossEncoder {
     return (await this.#encode(this.sequences.masked(text)))[0];
   }
 
-  async describe(description: string): Promise<Described> {
-    let described = this.#described.get(description);
-    if (!described) {
-      const rows = await this.#encode(this.sequences.description(description));
-      this.#described.set(description, (described = { cls: rows[0].slice(), mean: meanOf(rows) }));
+  /** The same for an entity, from its description. */
+  async describe(description: string): Promise<Float32Array> {
+    let vector = this.#described.get(description);
+    if (!vector) {
+      vector = (await this.#encode(this.sequences.description(description)))[0].slice();
+      this.#described.set(description, vector);
     }
-    return described;
+    return vector;
   }
 
   close(): Promise<void> {

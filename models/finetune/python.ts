@@ -58,7 +58,10 @@ export function missingPython(environment = environmentPath()): ModelError {
 export async function runJob(folder: string, onStep?: (device: string, fraction: number) => void): Promise<void> {
   const python = findPython();
   if (!python) throw missingPython();
-  const child = spawn(python, [join(folder, SCRIPT_FILE), folder], { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(python, [join(folder, SCRIPT_FILE), folder], {
+    stdio: ["ignore", "pipe", "pipe"],
+    env: process.env,
+  });
   createInterface(child.stdout).on("line", (line) => {
     const [, done, total, device] = /^step (\d+)\/(\d+) on (\w+)/.exec(line) ?? [];
     if (device) onStep?.(device, Number(done) / Number(total));

@@ -31,8 +31,8 @@ export function tinyModel(text) {
     put(`${name}.LayerNorm.weight`, [WIDTH], 0.05, 1);
     put(`${name}.LayerNorm.bias`, [WIDTH], 0.05);
   };
-  const linear = (name, outs, ins) => {
-    put(`${name}.weight`, [outs, ins], 1 / Math.sqrt(ins));
+  const linear = (name, outs, ins, gain = 1) => {
+    put(`${name}.weight`, [outs, ins], gain / Math.sqrt(ins));
     put(`${name}.bias`, [outs], 0.05);
   };
   put("embeddings.word_embeddings.weight", [words.length, WIDTH], 1);
@@ -41,14 +41,13 @@ export function tinyModel(text) {
   norm("embeddings");
   for (let layer = 0; layer < LAYERS; layer++) {
     const name = `encoder.layer.${layer}`;
-    for (const part of ["self.query", "self.key", "self.value", "output.dense"])
-      linear(`${name}.attention.${part}`, WIDTH, WIDTH);
+    for (const part of ["self.query", "self.key"]) linear(`${name}.attention.${part}`, WIDTH, WIDTH);
+    // Larger, so that [CLS] tells texts apart from the start, as in a pretrained model.
+    for (const part of ["self.value", "output.dense"]) linear(`${name}.attention.${part}`, WIDTH, WIDTH, 3);
     linear(`${name}.intermediate.dense`, INNER, WIDTH);
     linear(`${name}.output.dense`, WIDTH, INNER);
     for (const part of ["attention.output", "output"]) norm(`${name}.${part}`);
   }
-  linear("pooler.dense", WIDTH, WIDTH);
-  linear("classifier", 1, WIDTH);
   const folder = dirname(file("model.safetensors", serialiseTensors(tensors)));
   const config = {
     model_type: "bert",

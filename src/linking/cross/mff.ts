@@ -1,11 +1,15 @@
-import type { Described } from "../../../models/cross/cross-encoder.ts";
 import { type Fusion, fuserOf } from "../../../models/cross/fusion.ts";
 import { sharesOf } from "../../../models/cross/heads.ts";
-import { dot, normalised } from "../../../models/vectors.ts";
-import type { Mention } from "../../documents/document.ts";
+import { Encoder } from "../../../models/encoder.ts";
+import type { OnDownload } from "../../../models/model-files.ts";
+import { VectorCache } from "../../../models/vector-cache.ts";
+import { dot } from "../../../models/vectors.ts";
+import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
+import { EntityVectors } from "../entity-vectors.ts";
 import type { Ranking } from "../ranking.ts";
-import { descriptionOf, type Option } from "./options.ts";
-import { type Measured, type Reader, type ReaderSettings, type Reading, rankingOf } from "./reader.ts";
+import type { CrossModel } from "./model.ts";
+import { descriptionOf } from "./options.ts";
+import { type Measured, openReader, type Reader, type ReaderSettings, type Reading, rankingOf } from "./reader.ts";
 
 /** The paper's n: so many of the best matches go on, and NIL with them. */
 const FINALISTS = 5;
@@ -19,28 +23,18 @@ export interface Mixture {
   fusionShare: number;
 }
 
-export interface MffSettings extends ReaderSettings, Mixture {
-  /** The mean of some entities' vectors. With it left in, all cosines are near 1. */
-  centre: number[];
-}
-
-export const describe = ({ encoder, kb }: Reader, option: Option): Promise<Described> =>
-  encoder.describe(descriptionOf(option, kb.manifest.language));
-
 export const finalistsOf = ({ options }: Reading): Measured[] => options.slice(0, FINALISTS + 1);
 
 export const fusedRows = (reading: Reading): number[][] =>
   finalistsOf(reading).map(({ signals }) => FUSED.map((name) => signals[name] ?? 0));
 
 /** A finalist scores its best cosine with the previous mention's, plus the same with the next one's. */
-async function addCooccurrence(reader: Reader, readings: Reading[], centre: number[]): Promise<void> {
+async function addCooccurrence(entities: EntityVectors, readings: Reading[]): Promise<void> {
   const ordered = readings.toSorted((a, b) => a.start - b.start);
   async function vectorsOf(reading: Reading | undefined): Promise<Map<Measured, Float32Array>> {
     const vectors = new Map<Measured, Float32Array>();
-    for (const measured of reading ? finalistsOf(reading) : []) {
-      const mean = measured.option && (await describe(reader, measured.option)).mean;
-      if (mean) vectors.set(measured, normalised(mean.map((value, i) => value - centre[i])));
-    }
+    for (const measured of reading && readings.length > 1 ? finalistsOf(reading) : [])
+      if (measured.option) vectors.set(measured, (await entities.of([measured.option]))[0]);
     return vectors;
   }
   let [previous, own] = [await vectorsOf(undefined), await vectorsOf(ordered[0])];
@@ -55,35 +49,46 @@ async function addCooccurrence(reader: Reader, readings: Reading[], centre: numb
   }
 }
 
-async function addTypeAndPopularity(reader: Reader, reading: Reading): Promise<void> {
+async function addTypeAndPopularity({ encoder }: Reader, reading: Reading, language: string): Promise<void> {
   const finalists = finalistsOf(reading);
-  const counts = finalists.map(({ option }) => reader.popularity.count(reading.name.text, option));
-  const total = counts.reduce((sum, count) => sum + count);
-  for (const [i, { signals }] of finalists.entries()) signals.popularity = counts[i] / total;
+  const total = finalists.reduce((sum, { count }) => sum + count, 0);
+  for (const { signals, count } of finalists) signals.popularity = count / total;
   if (finalists.length < 2) return;
-  const implied = await reader.encoder.typeVector(reading.query);
+  const implied = await encoder.typeVector(reading.query);
   const logits: number[] = [];
   for (const { option } of finalists)
-    logits.push(reader.encoder.heads.typeMatch(implied, (await describe(reader, option)).cls));
+    logits.push(encoder.heads.typeMatch(implied, await encoder.describe(descriptionOf(option, language))));
   // The head learnt only how candidates differ, so its logits mean nothing alone.
   for (const [i, share] of sharesOf(logits).entries()) finalists[i].signals.type = share;
 }
 
-/** Each mention's reading, with all four of the paper's scores for its finalists. */
-export async function readFeatures(
-  reader: Reader,
-  centre: number[],
-  text: string,
-  mentions: Mention[],
-): Promise<Reading[]> {
-  const readings = await reader.read(text, mentions);
-  for (const reading of readings) {
-    const place = reading.options.findIndex(({ option }) => !option);
-    if (place > FINALISTS) reading.options.splice(FINALISTS, 0, ...reading.options.splice(place, 1));
-    await addTypeAndPopularity(reader, reading);
-  }
-  await addCooccurrence(reader, readings, centre);
-  return readings;
+/** A reader that gives each mention's finalists all four of the paper's scores. */
+export async function openMffReader(
+  kb: KnowledgeBase,
+  model: CrossModel<ReaderSettings>,
+  onDownload?: OnDownload,
+): Promise<Reader> {
+  const reader = await openReader(kb, model, onDownload);
+  // Not the fine-tuned one, whose vectors keep little of a description's topic.
+  const pretrained = await Encoder.open(model.start.model);
+  const cache = new VectorCache(pretrained);
+  const entities = new EntityVectors(cache);
+  return {
+    ...reader,
+    async read(text, mentions) {
+      const readings = await reader.read(text, mentions);
+      for (const reading of readings) {
+        const place = reading.options.findIndex(({ option }) => !option);
+        if (place > FINALISTS) reading.options.splice(FINALISTS, 0, ...reading.options.splice(place, 1));
+        await addTypeAndPopularity(reader, reading, kb.manifest.language);
+      }
+      await addCooccurrence(entities, readings);
+      return readings;
+    },
+    async close() {
+      await Promise.all([reader.close(), cache.close(), pretrained.close()]);
+    },
+  };
 }
 
 export function mffRanker({ fusion, fusionShare }: Mixture): (reading: Reading) => Ranking {

@@ -1,6 +1,6 @@
 import { sharesOf } from "../../../models/cross/heads.ts";
 import type { Ranking } from "../ranking.ts";
-import { type ReaderSettings, type Reading, rankingOf } from "./reader.ts";
+import { type Reading, rankingOf } from "./reader.ts";
 
 export interface Cutoff {
   /** The paper's K: without a NIL candidate, the match probability that a link needs. */
@@ -8,8 +8,6 @@ export interface Cutoff {
   /** Turns the link head's logits into probabilities over a mention's options. */
   sharpness: number;
 }
-
-export type MultitaskSettings = ReaderSettings & Cutoff;
 
 export function multitaskRanker({ threshold, sharpness }: Cutoff): (reading: Reading) => Ranking {
   const bar = threshold && Math.log(threshold / (1 - threshold));

@@ -1,11 +1,14 @@
-import type { Mention } from "../../documents/document.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { MentionDetector } from "../detection/detector.ts";
 import type { Method, MethodOptions } from "../method.ts";
-import { type MffSettings, mffRanker, readFeatures } from "./mff.ts";
-import { findModel, openEncoder, untrained } from "./model.ts";
-import { type MultitaskSettings, multitaskRanker } from "./multitask.ts";
-import { Reader, type Reading } from "./reader.ts";
+import type { Ranking } from "../ranking.ts";
+import { type Mixture, mffRanker, openMffReader } from "./mff.ts";
+import { findModel, untrained } from "./model.ts";
+import { type Cutoff, multitaskRanker } from "./multitask.ts";
+import { openReader, type ReaderSettings, type Reading } from "./reader.ts";
+
+export const rankerOf = (settings: Mixture | Cutoff): ((reading: Reading) => Ranking) =>
+  "fusion" in settings ? mffRanker(settings) : multitaskRanker(settings);
 
 /** The two published cross-encoders. As `bsaed` does, they take their mentions from rules. */
 export async function papersMethod(
@@ -13,16 +16,13 @@ export async function papersMethod(
   profile: "mff" | "multitask",
   { onDownload }: MethodOptions,
 ): Promise<Method> {
-  const model = findModel<MffSettings | MultitaskSettings>(kb, profile);
+  const model = findModel<ReaderSettings & (Mixture | Cutoff)>(kb, profile);
   if (!model) throw untrained(profile, "which this KB lacks");
-  const { settings } = model;
-  const [detector, reader] = [new MentionDetector(kb), new Reader(kb, await openEncoder(model, onDownload), settings)];
-  const read = (text: string, mentions: Mention[]): Promise<Reading[]> =>
-    "fusion" in settings ? readFeatures(reader, settings.centre, text, mentions) : reader.read(text, mentions);
-  const rank = "fusion" in settings ? mffRanker(settings) : multitaskRanker(settings);
+  const reader = await (profile === "mff" ? openMffReader : openReader)(kb, model, onDownload);
+  const [detector, rank] = [new MentionDetector(kb), rankerOf(model.settings)];
   return {
     detect: (text, kept) => detector.detect(text, kept),
-    rank: async (text, mentions) => (await read(text, mentions)).map((reading) => [reading.name, rank(reading)]),
-    close: () => reader.encoder.close(),
+    rank: async (text, mentions) => (await reader.read(text, mentions)).map((reading) => [reading.name, rank(reading)]),
+    close: () => reader.close(),
   };
 }

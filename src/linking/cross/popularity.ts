@@ -53,7 +53,7 @@ export class Popularity {
     });
   }
 
-  /** One more than the times that a name was labelled as an option. */
+  /** Each count starts at 1. */
   count(name: string, option: Option): number {
     return 1 + (this.#labelsOf(name).find(([id]) => id === (option?.id ?? ""))?.[1] ?? 0);
   }

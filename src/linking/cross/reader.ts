@@ -1,9 +1,11 @@
 import type { CrossEncoder } from "../../../models/cross/cross-encoder.ts";
 import type { Query } from "../../../models/cross/sequences.ts";
+import type { OnDownload } from "../../../models/model-files.ts";
 import type { Mention } from "../../documents/document.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import type { Name } from "../names.ts";
 import type { Ranking } from "../ranking.ts";
+import { type CrossModel, openEncoder } from "./model.ts";
 import { descriptionOf, type Option } from "./options.ts";
 import { type LabelCounts, Popularity } from "./popularity.ts";
 
@@ -19,6 +21,8 @@ export interface ReaderSettings {
 /** One option with what was measured of it. `match` is a logit. */
 export interface Measured {
   option: Option;
+  /** One more than the times that the training documents chose it for the name. */
+  count: number;
   signals: { match: number } & Record<string, number>;
 }
 
@@ -33,43 +37,46 @@ export interface Reading {
   types?: string[];
 }
 
-/** Matches each mention with each of its candidates, as both papers do first. */
-export class Reader {
-  readonly kb: KnowledgeBase;
-  readonly encoder: CrossEncoder;
-  readonly popularity: Popularity;
-  readonly #settings: ReaderSettings;
+export interface Reader {
+  encoder: CrossEncoder;
+  /** Each mention's reading, in their order. */
+  read(text: string, mentions: Mention[]): Promise<Reading[]>;
+  close(): Promise<void>;
+}
 
-  constructor(kb: KnowledgeBase, encoder: CrossEncoder, settings: ReaderSettings) {
-    this.kb = kb;
-    this.encoder = encoder;
-    this.popularity = new Popularity(kb, settings.counts);
-    this.#settings = settings;
+/** Matches each mention with each of its candidates, as both papers do first. */
+export async function openReader(
+  kb: KnowledgeBase,
+  model: CrossModel<ReaderSettings>,
+  onDownload?: OnDownload,
+): Promise<Reader> {
+  const { counts, types, hasNilCandidate } = model.settings;
+  const [encoder, popularity] = [await openEncoder(model, onDownload), new Popularity(kb, counts)];
+
+  async function typeOf(query: Query): Promise<string[] | undefined> {
+    if (types.length === 0) return undefined;
+    const logits = await encoder.types(query);
+    return [types[logits.indexOf(Math.max(...logits))]];
   }
 
-  async read(text: string, mentions: Mention[]): Promise<Reading[]> {
+  async function read(text: string, mentions: Mention[]): Promise<Reading[]> {
     const readings: Reading[] = [];
-    for (const { start, end, name, entities } of this.popularity.questions(text, mentions)) {
-      const query = this.encoder.sequences.text(text, { start, end });
+    for (const { start, end, name, entities } of popularity.questions(text, mentions)) {
+      const query = encoder.sequences.text(text, { start, end });
       const all = name.isPinned ? entities : [...entities, null];
       const options: Measured[] = [];
       for (const option of all) {
-        const isRead = all.length > 1 && (option !== null || this.#settings.hasNilCandidate);
-        const match = isRead ? await this.encoder.match(query, descriptionOf(option, this.kb.manifest.language)) : 0;
-        options.push({ option, signals: { match } });
+        const isRead = all.length > 1 && (option !== null || hasNilCandidate);
+        const match = isRead ? await encoder.match(query, descriptionOf(option, kb.manifest.language)) : 0;
+        options.push({ option, count: popularity.count(name.text, option), signals: { match } });
       }
       options.sort((a, b) => b.signals.match - a.signals.match);
-      readings.push({ start, name, query, options, types: name.isPinned ? undefined : await this.#typeOf(query) });
+      readings.push({ start, name, query, options, types: name.isPinned ? undefined : await typeOf(query) });
     }
     return readings;
   }
 
-  async #typeOf(query: Query): Promise<string[] | undefined> {
-    const { types } = this.#settings;
-    if (types.length === 0) return undefined;
-    const logits = await this.encoder.types(query);
-    return [types[logits.indexOf(Math.max(...logits))]];
-  }
+  return { encoder, read, close: () => encoder.close() };
 }
 
 /** A reading's options with their probabilities. Those past the last of `shares` have none. */

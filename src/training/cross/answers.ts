@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { OnProgress } from "../../kb/build/report.ts";
+import type { Reader, Reading } from "../../linking/cross/reader.ts";
 import { type Ranking, winnerOf } from "../../linking/ranking.ts";
 import type { Example } from "../course.ts";
 
@@ -27,6 +28,9 @@ export async function answersOf<Made>(
   }
   return answers;
 }
+
+export const readingsOf = (reader: Reader, examples: Example[], onProgress?: OnProgress): Promise<Answer<Reading>[]> =>
+  answersOf(examples, ({ text, mentions }) => reader.read(text, mentions), onProgress);
 
 /** The share of the answers that are right, NIL included. */
 export function accuracyOf<Made>(answers: Answer<Made>[], rank: (made: Made) => Ranking): number {

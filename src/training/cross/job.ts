@@ -12,9 +12,9 @@ import { WideFinder } from "../../linking/learned/wide-finder.ts";
 import type { Example } from "../course.ts";
 import type { Plan } from "./plan.ts";
 
-const BATCH = 16;
+const BATCH = 32;
 const RANK = 32;
-const RATE = 5e-4;
+const RATE = 1e-3;
 /** The papers' number. */
 const NEGATIVES = 2;
 /** By default, as many epochs as show this many mentions, within bounds. */

@@ -5,25 +5,22 @@ import { locateStart } from "../../../models/cross/start.ts";
 import { readResult, TUNED_FILE, writeJob } from "../../../models/finetune/job.ts";
 import { runJob } from "../../../models/finetune/python.ts";
 import type { OnDownload } from "../../../models/model-files.ts";
-import { meanOf } from "../../../models/vectors.ts";
 import type { OnProgress } from "../../kb/build/report.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { matchesOf } from "../../linking/cross/close-calls.ts";
-import { describe, type MffSettings, mffRanker, readFeatures } from "../../linking/cross/mff.ts";
+import { openMffReader } from "../../linking/cross/mff.ts";
 import { type CrossModel, openEncoder } from "../../linking/cross/model.ts";
-import { type MultitaskSettings, multitaskRanker } from "../../linking/cross/multitask.ts";
+import { rankerOf } from "../../linking/cross/papers.ts";
 import { countLabels } from "../../linking/cross/popularity.ts";
-import { Reader } from "../../linking/cross/reader.ts";
+import { openReader } from "../../linking/cross/reader.ts";
 import { learnedMethod } from "../../linking/learned/method.ts";
 import { openMethod } from "../../linking/open-method.ts";
 import type { Profile } from "../../linking/profiles.ts";
 import type { Example } from "../course.ts";
-import { type Answer, accuracyOf, answersOf } from "./answers.ts";
+import { type Answer, accuracyOf, answersOf, readingsOf } from "./answers.ts";
 import { type Call, callRanker, fitCombination, fitMff, fitMultitask } from "./calibration.ts";
 import { prepareJob } from "./job.ts";
 import type { Plan } from "./plan.ts";
-
-const CENTRED_ENTITIES = 100;
 
 export interface Listeners {
   onProgress?: OnProgress;
@@ -77,56 +74,41 @@ export async function callsOf(
   return answersOf(examples, callsIn, listeners.onProgress).finally(() => balanced.close());
 }
 
-async function centreOf(reader: Reader, training: Example[]): Promise<number[]> {
-  const ids = [...new Set(training.flatMap(({ mentions }) => mentions.flatMap(({ entity }) => entity ?? [])))];
-  const entities = ids
-    .filter((_, i) => i % Math.ceil(ids.length / CENTRED_ENTITIES) === 0)
-    .map((id) => reader.kb.entityById(id)!);
-  const means: Float32Array[] = [];
-  for (const option of [...entities, null]) means.push((await describe(reader, option)).mean);
-  return Array.from(meanOf(means), (value) => +value.toFixed(4));
+async function fitAccurate(kb: KnowledgeBase, { dev }: Plan, tuned: Tuned, listeners: Listeners): Promise<Fitted> {
+  const encoder = await openEncoder(tuned, listeners.onDownload);
+  const answers = await callsOf(kb, encoder, dev, listeners).finally(() => encoder.close());
+  const settings = fitCombination(answers);
+  return { settings, accuracy: accuracyOf(answers, callRanker(settings)) };
 }
 
-async function fit(
-  kb: KnowledgeBase,
-  plan: Plan,
-  encoder: CrossEncoder,
-  types: string[],
-  listeners: Listeners,
-): Promise<Fitted> {
-  const { profile, training, dev, seed } = plan;
-  if (profile === "accurate") {
-    const answers = await callsOf(kb, encoder, dev, listeners);
-    const settings = fitCombination(answers);
-    return { settings, accuracy: accuracyOf(answers, callRanker(settings)) };
-  }
-  const shared = { counts: countLabels(kb, training), types, hasNilCandidate: plan.nil !== "threshold" };
-  const reader = new Reader(kb, encoder, shared);
-  if (profile === "multitask") {
-    const answers = await answersOf(dev, ({ text, mentions }) => reader.read(text, mentions), listeners.onProgress);
-    const settings: MultitaskSettings = { ...shared, ...fitMultitask(answers, shared.hasNilCandidate) };
-    return { settings, accuracy: accuracyOf(answers, multitaskRanker(settings)) };
-  }
-  const centre = await centreOf(reader, training);
-  const answers = await answersOf(
-    dev,
-    ({ text, mentions }) => readFeatures(reader, centre, text, mentions),
-    listeners.onProgress,
-  );
-  const settings: MffSettings = { ...shared, centre, ...fitMff(answers, seed) };
-  return { settings, accuracy: accuracyOf(answers, mffRanker(settings)) };
+async function fitPapers(kb: KnowledgeBase, plan: Plan, tuned: Tuned, listeners: Listeners): Promise<Fitted> {
+  const shared = {
+    counts: countLabels(kb, plan.training),
+    types: tuned.types,
+    hasNilCandidate: plan.nil !== "threshold",
+  };
+  const isMff = plan.profile === "mff";
+  const reader = await (isMff ? openMffReader : openReader)(kb, { ...tuned, settings: shared }, listeners.onDownload);
+  const answers = await readingsOf(reader, plan.dev, listeners.onProgress).finally(() => reader.close());
+  const own = isMff ? fitMff(answers, plan.seed) : fitMultitask(answers, shared.hasNilCandidate);
+  return { settings: { ...shared, ...own }, accuracy: accuracyOf(answers, rankerOf(own)) };
 }
 
 /** Fits a profile's settings to its quantised cross-encoder, on the development documents. */
 export async function calibrate(
   kb: KnowledgeBase,
   plan: Plan,
-  { types, ...tuned }: Tuned,
+  tuned: Tuned,
   listeners: Listeners,
 ): Promise<{ model: CrossModel<unknown>; accuracy: number }> {
-  const encoder = await openEncoder(tuned, listeners.onDownload);
-  const { settings, accuracy } = await fit(kb, plan, encoder, types, listeners).finally(() => encoder.close());
-  return { model: { ...tuned, settings }, accuracy };
+  const { settings, accuracy } = await (plan.profile === "accurate" ? fitAccurate : fitPapers)(
+    kb,
+    plan,
+    tuned,
+    listeners,
+  );
+  const { types: _, ...model } = tuned;
+  return { model: { ...model, settings }, accuracy };
 }
 
 /** The share of some documents' mentions that a profile gets right as the KB stands. */

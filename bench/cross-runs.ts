@@ -1,0 +1,80 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runJob } from "../models/finetune/python.ts";
+import type { Document } from "../src/documents/document.ts";
+import { findManifest } from "../src/kb/manifest.ts";
+import { type TrainOptions, type TrainReport, train } from "../src/train.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A data set's file, or its first documents. */
+export type Source = [set: string, file: string, count?: number];
+
+/** One fine-tuning. Runs with the same `folder` share a copy of the KB. */
+interface Run {
+  folder: string;
+  kb: string;
+  training: Source[];
+  dev: Source[];
+  options: TrainOptions;
+}
+
+function run(folder: string, kb: string, options: TrainOptions, [training, dev] = ["train", "dev"]): Run {
+  return { folder, kb, training: [[kb, training]], dev: [[kb, dev]], options };
+}
+
+const BAIKE = "baike-senses";
+const CFET: Source = ["typing", "cfet-train"];
+const CFET_DEV: Source = ["typing", "cfet-dev"];
+
+export const RUNS = {
+  "baike-mff": run("baike", BAIKE, { profile: "mff" }),
+  "baike-multitask": run("baike", BAIKE, { profile: "multitask" }),
+  "baike-accurate": run("baike", BAIKE, { profile: "accurate" }),
+  "finance-accurate": run("finance", "finance", { profile: "accurate" }),
+  "aida-accurate": run("aida", "aida", { profile: "accurate" }, ["train", "testa"]),
+  "finance-candidate": run("finance", "finance", { profile: "multitask" }),
+  "finance-threshold": run("threshold", "finance", { profile: "multitask", nil: "threshold" }),
+  "cfet-alone": { ...run("cfet", BAIKE, { profile: "multitask" }), training: [CFET], dev: [CFET_DEV] },
+  "baike-cfet": {
+    ...run("both", BAIKE, { profile: "multitask" }),
+    training: [[BAIKE, "train"], CFET],
+  },
+  "open-mff": {
+    ...run("open", "open", { profile: "mff" }, ["aida-train", "aida-testa"]),
+    dev: [["open", "aida-testa", 40]],
+  },
+} satisfies Record<string, Run>;
+
+export type RunName = keyof typeof RUNS;
+
+export async function documentsOf(workspace: Workspace, sources: Source[]): Promise<Document[]> {
+  const all = await Promise.all(
+    sources.map(async ([set, file, count]) => (await workspace.documents(set, file)).slice(0, count)),
+  );
+  return all.flat();
+}
+
+/** Writes a run's job to `jobs/NAME` or, if that has been run, takes its result. */
+export async function advance(workspace: Workspace, name: RunName): Promise<TrainReport & { directory: string }> {
+  const { folder, kb, training, dev, options }: Run = RUNS[name];
+  const [directory, job] = [join(workspace.folder, `cross-${folder}`), join(workspace.folder, "jobs", name)];
+  const note = join(directory, `.${name}.json`);
+  if (existsSync(note)) return { ...(JSON.parse(readFileSync(note, "utf8")) as TrainReport), directory };
+  if (!findManifest(directory)) cpSync(await workspace.kb(kb), directory, { recursive: true });
+  const report = await train(await documentsOf(workspace, training), directory, {
+    ...options,
+    dev: await documentsOf(workspace, dev),
+    job,
+  });
+  if (!report.job) writeFileSync(note, JSON.stringify(report));
+  return { ...report, directory };
+}
+
+/** A run's KB, fine-tuned the first time. */
+export async function tuned(workspace: Workspace, name: RunName): Promise<TrainReport & { directory: string }> {
+  const report = await advance(workspace, name);
+  if (!report.job) return report;
+  console.error(`fine-tuning ${name}`);
+  await runJob(report.job);
+  return advance(workspace, name);
+}
