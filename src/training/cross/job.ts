@@ -12,7 +12,7 @@ import { WideFinder } from "../../linking/learned/wide-finder.ts";
 import type { Example } from "../course.ts";
 import type { Plan } from "./plan.ts";
 
-const BATCH = 32;
+const BATCH = 16;
 const RANK = 32;
 const RATE = 1e-3;
 /** The papers' number. */
