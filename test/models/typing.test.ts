@@ -49,13 +49,16 @@ test.each(HEADS)("every gradient of %s matches its finite difference", (head) =>
     const size = Math.sqrt(dotAt(gradient, 0, gradient, 0, gradient.length));
     expect([name, size > 1e-3]).toEqual([name, true]);
     for (const direction of directions) {
-      const step = 2e-3 / Math.sqrt(dotAt(direction, 0, direction, 0, direction.length));
-      const [after, before] = [step, -step].map((by) => {
-        values.set(start.map((value, i) => value + by * direction[i]));
+      const length = Math.sqrt(dotAt(direction, 0, direction, 0, direction.length));
+      const expected = dotAt(gradient, 0, direction, 0, gradient.length) / length;
+      const lossAt = (step) => {
+        values.set(start.map((value, i) => value + (step * direction[i]) / length));
         return loss();
-      });
-      const expected = 2 * step * dotAt(gradient, 0, direction, 0, gradient.length);
-      expect([name, Math.abs(after - before - expected) < 0.01 * Math.abs(expected) + 1e-6]).toEqual([name, true]);
+      };
+      const matches = (step) =>
+        Math.abs((lossAt(step) - lossAt(-step)) / (2 * step) - expected) < 0.01 * Math.abs(expected) + 2e-4;
+      // A long step may cross a ReLU's corner, and a short one is lost in rounding.
+      expect([name, [2e-3, 5e-4, 1e-4].some(matches)]).toEqual([name, true]);
     }
     values.set(start);
   }

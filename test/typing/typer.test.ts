@@ -45,7 +45,7 @@ async function trained(options) {
 }
 
 test.each(HEADS)("%s overfits a tiny set, and tags the same once saved and read again", async (head) => {
-  const model = await trained({ head, epochs: 2 });
+  const model = await trained({ head, epochs: 1 });
   const reloaded = TypingModel.fromJSON(JSON.parse(JSON.stringify(model)));
   for (const [{ types }, mention] of examples) {
     expect(model.choose(model.probabilities(mention))).toEqual(withAncestors(types).sort());
