@@ -3,6 +3,7 @@ import { KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 import type { Entity } from "../../src/kb/records.ts";
 import { NO_BLINDFOLD } from "../../src/linking/learned/blindfold.ts";
 import { WideFinder } from "../../src/linking/learned/wide-finder.ts";
+import { hashOf } from "../../src/text/terms.ts";
 import { Course, type Example } from "../../src/training/course.ts";
 import { ownLinks, withSomeHidden } from "../../src/training/own-links.ts";
 import { sightingsIn } from "../../src/training/unlabelled.ts";
@@ -10,10 +11,12 @@ import type { Workspace } from "../workspace.ts";
 import { homonymEntities, teamEntities } from "./derived-kbs.ts";
 import { asTyped, lowerCased, sentencesOf, titleCased, withTraps } from "./rewrites.ts";
 import { homonymSets, sensesOf, shortNamesOf } from "./senses.ts";
+import { terseKb, terseSenses } from "./terse-senses.ts";
 
 const TEAM_DOCUMENTS = 24;
 const SENSE_KBS = 56;
 const SHORT_NAME_KBS = 28;
+const TERSE_ROUNDS = 3;
 
 type Pair = [training: Example[], heldOut: Example[]];
 
@@ -38,6 +41,7 @@ export class Curriculum {
     const curriculum = new Curriculum(workspace);
     await curriculum.#addNews();
     for (const wiki of ["chess", "gan"]) await curriculum.#addWiki(wiki);
+    await curriculum.#addTerseSenses();
     await curriculum.#addFinance();
     return curriculum;
   }
@@ -229,6 +233,20 @@ export class Curriculum {
       const homonyms = await this.#open(`${name}-homonyms-${part}`, entities, kb.manifest.language);
       const hidden = withSomeHidden(homonyms, relabelled, 0.04, this.#random);
       this.#add(`${name} homonyms`, homonyms, part ? [[], hidden] : [hidden, []], 1.5);
+    }
+  }
+
+  async #addTerseSenses(): Promise<void> {
+    const gan = await this.#open("gan");
+    for (let round = 0; round < TERSE_ROUNDS; round++) {
+      const random = seededRandom(round + 1);
+      const senses = terseSenses(gan, random);
+      for (const part of [0, 1]) {
+        const own = senses.filter(({ name }) => Number(hashOf(name) % 5 === 0) === part);
+        const [entities, examples] = terseKb(own, random);
+        const kb = await this.#open(`terse-${round}-${part}`, entities, "zh");
+        this.#add("terse senses", kb, part ? [[], examples] : [examples, []], 1.5).foreignShare = 0.7;
+      }
     }
   }
 
