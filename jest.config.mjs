@@ -6,6 +6,6 @@ export default {
   globalTeardown: "<rootDir>/test/support/global-teardown.mjs",
   setupFilesAfterEnv: ["<rootDir>/test/support/seed.ts"],
   extensionsToTreatAsEsm: [".ts"],
-  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  transform: { "\\.ts$": "<rootDir>/test/support/transform.mjs" },
   testTimeout: 120_000,
 };

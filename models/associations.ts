@@ -40,7 +40,8 @@ export class Associations {
 
   /** These weights, fitted further by AdaGrad to what the examples' logits get wrong. */
   trained(choices: HashedChoice[], random: () => number): Associations {
-    const weights = Float32Array.from(this.#weights, (weight) => weight * STEP);
+    const weights = new Float32Array(this.#weights);
+    for (let i = 0; i < weights.length; i++) weights[i] *= STEP;
     const squares = new Float32Array(weights.length).fill(1);
     for (let step = 0; step < EPOCHS * choices.length; step++) {
       const { cues, traits, logits, gold, weight } = choices[Math.floor(random() * choices.length)];
@@ -58,9 +59,9 @@ export class Associations {
         }
       }
     }
-    return new Associations(
-      Int8Array.from(weights, (weight) => Math.max(-127, Math.min(127, Math.round(weight / STEP)))),
-    );
+    const bytes = new Int8Array(weights.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = Math.max(-127, Math.min(127, Math.round(weights[i] / STEP)));
+    return new Associations(bytes);
   }
 
   save(): string {

@@ -19,7 +19,7 @@ export interface BoostSettings extends TreeSettings {
 
 /** For each column, the upper ends of its bins but the last. Each lies halfway between two values that occur. */
 function binEdges(choices: Choice[], width: number, columns: number[], random: () => number): number[][] {
-  const sample = Array.from({ length: SAMPLED_ROWS }, () => {
+  const sample = Array.from({ length: Math.min(SAMPLED_ROWS, 20 * choices.length) }, () => {
     const { rows, logits } = choices[Math.floor(random() * choices.length)];
     // Half are among the first options, which decide the most.
     const row = Math.floor(random() * (random() < 0.5 ? logits.length : Math.min(2, logits.length)));
@@ -27,11 +27,10 @@ function binEdges(choices: Choice[], width: number, columns: number[], random: (
   });
   return Array.from({ length: width }, (_, column) => {
     if (!columns.includes(column)) return [];
-    const values = Float32Array.from(sample, (row) => row[column]).sort();
+    const values = new Float32Array(sample.map((row) => row[column])).sort();
     const distinct = [...new Set(values)];
-    const above = values.filter(
-      (value) => value > distinct[Math.min(distinct.length - 1, distinct[0] === MISSING ? 1 : 0)],
-    );
+    const least = distinct[Math.min(distinct.length - 1, distinct[0] === MISSING ? 1 : 0)];
+    const above = values.subarray(values.lastIndexOf(least) + 1);
     const quantiles = Array.from(
       { length: BINS - 3 },
       (_, i) => above[Math.floor((above.length * (i + 1)) / (BINS - 2))],
