@@ -54,7 +54,9 @@ async function typeSignal(workspace: Workspace): Promise<void> {
   const columns = ["KB", "signals", "testa", "testb", "seconds to train the last stage", "seconds to link testa"];
   const row = startTable("The type signal (% of all mentions right)", columns);
   for (const [name, files] of Object.entries(SETS)) {
-    const [training, dev, test] = (await Promise.all(files.map((file) => workspace.documents(name, file)))) as Example[][];
+    const [training, dev, test] = (await Promise.all(
+      files.map((file) => workspace.documents(name, file)),
+    )) as Example[][];
     await KnowledgeBase.using(await typedCopy(workspace, name, [...training, ...dev, ...test]), async (kb) => {
       const [course, exam] = [new Course(kb, training, dev), new Course(kb, [], test)];
       const [shipped, reader] = [shippedWeights(), await openDenseReader(kb.manifest.encoder!)];
@@ -63,11 +65,19 @@ async function typeSignal(workspace: Workspace): Promise<void> {
       await trainer.fit([course]);
       for (const without of [["types"], []]) {
         options.without = without;
-        const fitting = await timed(() => trainer.fitDense([course], reader, denseStageOf(kb, shipped, reader)?.forest));
+        const fitting = await timed(() =>
+          trainer.fitDense([course], reader, denseStageOf(kb, shipped, reader)?.forest),
+        );
         const ranking = { weights: trainer.weights, dense: denseStageOf(kb, trainer.weights, reader) };
         const { result, seconds } = await timed(() => course.accuracy(ranking));
         const accuracies = [result, await exam.accuracy(ranking)].map(percent);
-        row(`\`${name}\``, without.length > 0 ? "without types" : "all", ...accuracies, figure(fitting.seconds), figure(seconds));
+        row(
+          `\`${name}\``,
+          without.length > 0 ? "without types" : "all",
+          ...accuracies,
+          figure(fitting.seconds),
+          figure(seconds),
+        );
       }
       await reader.close();
     });

@@ -5,6 +5,7 @@ import { shortened, table } from "./table.ts";
 
 /** JSON has them all. */
 const SHOWN_SIGNALS = ["prior", "importance", "context", "denseNear"];
+const SHOWN_TYPES = 2;
 
 /** A name is shown where its id does not say it already. */
 const extraName = (entity: string, name: string): string => (entity.replaceAll("_", " ") === name ? "" : name);
@@ -41,11 +42,20 @@ function candidateCells(candidate: RankedCandidate): string[] {
   ];
 }
 
-function mentionRows({ start, end, text, entity, name, score, ranking, support = [] }: LinkedMention): string[][] {
+/** The types that have none below them. */
+const finest = (types: string[]): string[] =>
+  types.filter((type) => !types.some((other) => other.startsWith(`${type}/`)));
+
+function mentionRows(mention: LinkedMention): string[][] {
+  const { start, end, text, entity, name, score, types, ranking, support = [] } = mention;
   const listed = ranking ?? (entity === null ? [] : [{ entity, name: name!, score }]);
   const [winner, ...runnersUp] = entity === null ? [undefined, ...listed] : listed;
   return [
-    [`${start}-${end}`, shortened(text, 40), ...(winner ? candidateCells(winner) : ["NIL"])],
+    [
+      `${start}-${end}`,
+      shortened(text, 40),
+      ...(winner ? candidateCells(winner) : [["NIL", ...finest(types).slice(0, SHOWN_TYPES)].join(" ")]),
+    ],
     ...runnersUp.map((other) => ["", "  or", ...candidateCells(other!)]),
     ...support.flatMap(supportRows),
   ];

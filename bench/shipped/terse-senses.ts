@@ -38,7 +38,10 @@ export function terseKb(senses: Sense[], random: () => number): [Entity[], Examp
     const said = random() < 0.4 ? `${kind.slice(random() * (kind.length - 1)).slice(0, 2 + random() * 6)}，` : "";
     const body = `${said}${rest.slice(0, 15 + random() * 90)}`.replaceAll(name, shared);
     const text = body.includes(shared) ? body : `${shared}${body}`;
-    examples.push({ text, mentions: [{ start: text.indexOf(shared), end: text.indexOf(shared) + shared.length, entity }] });
+    examples.push({
+      text,
+      mentions: [{ start: text.indexOf(shared), end: text.indexOf(shared) + shared.length, entity }],
+    });
   }
   return [entities, examples];
 }

@@ -3,7 +3,8 @@ import { Linker } from "../../src/index.ts";
 import { example, fromLines, imported, kbOf, sixhop } from "../support/fixtures.ts";
 
 const TEXT = "The novelist Marta Quillfeather was born in Paris, and later moved to the small town of Eldenbrook.";
-const spansOf = (text, ...names) => names.map((name) => ({ start: text.indexOf(name), end: text.indexOf(name) + name.length }));
+const spansOf = (text, ...names) =>
+  names.map((name) => ({ start: text.indexOf(name), end: text.indexOf(name) + name.length }));
 const DOCUMENT = { text: TEXT, mentions: spansOf(TEXT, "Marta Quillfeather", "Paris", "Eldenbrook") };
 
 let kb, linker;
@@ -26,8 +27,13 @@ test("a NIL has the types that its context implies, and a link those of its enti
 
 test("so has a link that scores too little, and every repeat of a name", async () => {
   const text = "Then Marta Quillfeather smiled and took her coat. ".repeat(200);
-  const mentions = Array.from(text.matchAll(/Marta \w+/g), ({ 0: name, index }) => ({ start: index, end: index + name.length }));
-  expect(new Set((await linker.link({ text, mentions })).mentions.map(({ types }) => types[0]))).toEqual(new Set(["/person"]));
+  const mentions = Array.from(text.matchAll(/Marta \w+/g), ({ 0: name, index }) => ({
+    start: index,
+    end: index + name.length,
+  }));
+  expect(new Set((await linker.link({ text, mentions })).mentions.map(({ types }) => types[0]))).toEqual(
+    new Set(["/person"]),
+  );
   const { mentions: doubted } = await linker.link(DOCUMENT, { minScore: 1 });
   expect(doubted[1]).toMatchObject({ entity: null, types: expect.arrayContaining(["/location"]) });
 });

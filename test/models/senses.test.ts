@@ -6,7 +6,10 @@ import { ridge } from "../../models/ridge.ts";
 import { fitSenses, scoreSenses } from "../../models/sense-model.ts";
 import { dot, normalised } from "../../models/vectors.ts";
 
-const vectors = fc.array(fc.float32Array({ minLength: 6, maxLength: 6, min: -1, max: 1, noNaN: true }), { minLength: 2, maxLength: 12 });
+const vectors = fc.array(fc.float32Array({ minLength: 6, maxLength: 6, min: -1, max: 1, noNaN: true }), {
+  minLength: 2,
+  maxLength: 12,
+});
 
 test("ridge solves its equations", () => {
   fc.assert(
@@ -33,7 +36,10 @@ test("a sparse context scores as the dense one that it stands for, also after sa
 });
 
 test("a model knows only the uses of its subset", () => {
-  const uses = ["a", "b", "c"].map((label, term) => ({ label, context: { terms: [term], weights: Float32Array.of(1) } }));
+  const uses = ["a", "b", "c"].map((label, term) => ({
+    label,
+    context: { terms: [term], weights: Float32Array.of(1) },
+  }));
   const [both, one, none] = fitSenses(uses, [[0, 1], [2], []]);
   expect([both!.labels, one!.labels, none]).toEqual([["a", "b"], ["c"], undefined]);
   expect(scoreSenses(both!, uses[1].context).map(Math.round).map(Math.abs)).toEqual([0, 1]);
@@ -41,9 +47,11 @@ test("a model knows only the uses of its subset", () => {
 
 test("a probe finds the direction that tells examples apart", () => {
   const random = seededRandom(1);
-  const examples = Array.from({ length: 300 }, () => normalised(Float32Array.from({ length: 8 }, () => random() - 0.5))).map(
-    (vector) => [vector, vector[2] > 0] as [Float32Array, boolean],
-  );
+  const examples = Array.from({ length: 300 }, () =>
+    normalised(Float32Array.from({ length: 8 }, () => random() - 0.5)),
+  ).map((vector) => [vector, vector[2] > 0] as [Float32Array, boolean]);
   const probe = fitProbe(examples.slice(0, 200), random);
-  expect(examples.slice(200).filter(([vector, isTrue]) => logitOf(probe, vector) > 0 === isTrue).length).toBeGreaterThan(90);
+  expect(
+    examples.slice(200).filter(([vector, isTrue]) => logitOf(probe, vector) > 0 === isTrue).length,
+  ).toBeGreaterThan(90);
 });

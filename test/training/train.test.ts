@@ -141,13 +141,21 @@ test("a KB in Neo4j is trained there, and keeps that through an import and an un
 
 test("weights of format 1 give the scores that they gave", async () => {
   const linker = await Linker.open(join(ROOT, "test/training/weights-format-1.pack"));
-  const results = await Promise.all(LABELLED.slice(0, 3).map((document) => linker.link(document))).finally(() => linker.close());
-  expect(results.map(({ mentions: [{ entity, score }] }) => [entity, score])).toEqual([["db", 0.9702], ["team", 0.9694], [null, 0.9913]]);
+  const results = await Promise.all(LABELLED.slice(0, 3).map((document) => linker.link(document))).finally(() =>
+    linker.close(),
+  );
+  expect(results.map(({ mentions: [{ entity, score }] }) => [entity, score])).toEqual([
+    ["db", 0.9702],
+    ["team", 0.9694],
+    [null, 0.9913],
+  ]);
 });
 
 test("a name's uses tell apart more senses than the first stage could guess", async () => {
   const ids = Array.from({ length: 20 }, (_, i) => `s${i}`);
-  const documents = Array.from({ length: 160 }, (_, i) => documentOf([ids[i % 20], `Atlas is about topic${i % 20}, we hear`], 1000 + i));
+  const documents = Array.from({ length: 160 }, (_, i) =>
+    documentOf([ids[i % 20], `Atlas is about topic${i % 20}, we hear`], 1000 + i),
+  );
   const kb = await kbOf(ids.map((id) => ({ id, name: "Atlas" })));
   await train(documents.slice(0, 120), kb, { dev: documents.slice(120, 140) });
   expect(await answers(kb, documents.slice(140))).toEqual(ids);

@@ -32,13 +32,18 @@ test("the type that the context implies tells a country from its team", async ()
   // Types of one length, which say nothing as words.
   const entities = senses.map(({ id, name, kind }) => ({ id, name, types: [kind === "team" ? "/t1" : "/t2"] }));
   const accuracies = await KnowledgeBase.using(await kbOf(entities, { encoder: undefined }), async (kb) => {
-    const [course, reader] = [new Course(kb, examples.slice(0, 96), examples.slice(96)), await openDenseReader(kb.manifest.encoder!)];
+    const [course, reader] = [
+      new Course(kb, examples.slice(0, 96), examples.slice(96)),
+      await openDenseReader(kb.manifest.encoder!),
+    ];
     const results = [];
     for (const without of [["associations"], ["associations", "types"]]) {
       const trainer = new CascadeTrainer(blankWeights(), { seed: 1, isForOneKb: true, without });
       await trainer.fit([course]);
       await trainer.fitDense([course], reader);
-      results.push(await course.accuracy({ weights: trainer.weights, dense: denseStageOf(kb, trainer.weights, reader) }));
+      results.push(
+        await course.accuracy({ weights: trainer.weights, dense: denseStageOf(kb, trainer.weights, reader) }),
+      );
     }
     await reader.close();
     return results;

@@ -1,6 +1,7 @@
 import { MISSING } from "../../../../models/forest.ts";
 import { wordBoundaries } from "../../../text/boundaries.ts";
 import { startsAsian } from "../../../text/han.ts";
+import { isChinese } from "../../../text/language.ts";
 import type { Signal } from "./signal.ts";
 
 const REACH = 8;
@@ -11,7 +12,7 @@ export const wordEdges: Signal = {
   stage: "mention",
   columns: "-cutsBefore -cutsAfter mentionWords",
   open({ text, tools: { kb } }) {
-    if (kb.manifest.language !== "zh") return undefined;
+    if (!isChinese(kb.manifest.language)) return undefined;
     return ({ span }) => {
       const { start, end } = span!;
       if (!startsAsian(text, start)) return () => [0, 0, MISSING];
