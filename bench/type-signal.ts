@@ -10,6 +10,7 @@ import { shippedWeights } from "../src/linking/learned/weights.ts";
 import { withoutQualifier } from "../src/text/names.ts";
 import { CascadeTrainer } from "../src/training/cascade-trainer.ts";
 import { Course, type Example } from "../src/training/course.ts";
+import { startOf } from "../src/training/session.ts";
 import { figure, percent, startTable, timed } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -61,7 +62,7 @@ async function typeSignal(workspace: Workspace): Promise<void> {
       const [course, exam] = [new Course(kb, training, dev), new Course(kb, [], test)];
       const [shipped, reader] = [shippedWeights(), await openDenseReader(kb.manifest.encoder!)];
       const options = { seed: 1, isForOneKb: true, without: [] as string[] };
-      const trainer = new CascadeTrainer({ ...shipped, dense: [], knowsEntities: true }, options);
+      const trainer = new CascadeTrainer({ ...startOf(kb, shipped), knowsEntities: true }, options);
       await trainer.fit([course]);
       for (const without of [["types"], []]) {
         options.without = without;

@@ -245,7 +245,7 @@ export class Curriculum {
         const own = senses.filter(({ name }) => Number(hashOf(name) % 5 === 0) === part);
         const [entities, examples] = terseKb(own, random);
         const kb = await this.#open(`terse-${round}-${part}`, entities, "zh");
-        this.#add("terse senses", kb, part ? [[], examples] : [examples, []], 1.5).foreignShare = 0.7;
+        this.#add("terse senses", kb, part ? [[], examples] : [examples, []], 1.5);
       }
     }
   }

@@ -44,7 +44,7 @@ await program
       const detector = fitDetector(curriculum.forDetector, blank, 1, (fraction) =>
         onProgress({ stage: "fitting the detector", fraction }),
       );
-      const trainer = new CascadeTrainer({ ...blank, detector }, { seed: 1, onProgress });
+      const trainer = new CascadeTrainer({ ...blank, detector, isGeneral: true }, { seed: 1, onProgress });
       await trainer.fit([...curriculum.courses.values()].flat());
       for (const [language, shares] of Object.entries(DENSE_COURSES)) {
         const reader = await openDenseReader(chooseEncoder(undefined, language)!);

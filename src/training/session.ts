@@ -1,3 +1,4 @@
+import { Associations } from "../../models/associations.ts";
 import { Forest } from "../../models/forest.ts";
 import { seededRandom } from "../../models/random.ts";
 import { InputError } from "../errors.ts";
@@ -5,6 +6,7 @@ import type { OnProgress } from "../kb/build/report.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import { type DenseReader, denseStageOf } from "../linking/learned/dense-reader.ts";
 import { shippedWeights, type Weights, weightsOf } from "../linking/learned/weights.ts";
+import { isChinese } from "../text/language.ts";
 import { CascadeTrainer } from "./cascade-trainer.ts";
 import { Course, type Example } from "./course.ts";
 import { detectionScores, fitDetector } from "./detector-trainer.ts";
@@ -134,6 +136,12 @@ function withoutDenseTrees(weights: Weights): Weights {
   };
 }
 
+/** The package's weights, as the start of one KB's. Their associations say nothing of Chinese. */
+export function startOf({ manifest }: KnowledgeBase, shipped: Weights): Weights {
+  const associations = isChinese(manifest.language) ? new Associations() : shipped.associations;
+  return { ...shipped, associations, dense: [], isGeneral: undefined };
+}
+
 /** Learns a KB's weights. It always starts from the package's, so the same material gives the same weights. */
 export async function learn(kb: KnowledgeBase, material: Material): Promise<Outcome> {
   const { labelled, unlabelled, reader } = material;
@@ -146,7 +154,7 @@ export async function learn(kb: KnowledgeBase, material: Material): Promise<Outc
     ? (await withSightings(kb, shipped, unlabelled.flatMap(pagesOf), material))[0]
     : old;
   const trainer = new CascadeTrainer(
-    { ...shipped, dense: [], sightings, commonWords, knowsEntities: labelled !== undefined },
+    { ...startOf(kb, shipped), sightings, commonWords, knowsEntities: labelled !== undefined },
     { ...material, isForOneKb: true },
   );
   await trainer.fit([course]);

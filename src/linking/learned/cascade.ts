@@ -7,6 +7,8 @@ import { measure, WIDTH } from "./signals/index.ts";
 /** A candidate goes on to the later stages with this much belief, if it is among the best. */
 const MIN_BELIEF = 0.007;
 const MAX_CONTENDERS = 8;
+/** Where a window has few names, each may have its share of this many instead. */
+const SHARED_CONTENDERS = 24;
 /** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
 const SURE = 0.98;
 const SURE_WITHOUT_ENCODER = 0.93;
@@ -69,9 +71,8 @@ export async function runCascade(scene: Scene, lent: WideName[], observer?: Obse
     contest.believe();
   }
 
-  const seconds = new Map(
-    Array.from(firsts, ([name, contest]) => [name, contest.narrowed(MIN_BELIEF, MAX_CONTENDERS)]),
-  );
+  const limit = Math.max(MAX_CONTENDERS, Math.floor(SHARED_CONTENDERS / names.length));
+  const seconds = new Map(Array.from(firsts, ([name, contest]) => [name, contest.narrowed(MIN_BELIEF, limit)]));
   scene.names = [...seconds.values()];
   measure(
     "graph",
@@ -90,7 +91,7 @@ export async function runCascade(scene: Scene, lent: WideName[], observer?: Obse
   const doubted = verdicts.filter(
     ([contest]) => isOpen(contest, SURE_WITHOUT_ENCODER) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
   );
-  for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, MAX_CONTENDERS));
+  for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, limit));
   const lasts = doubted.map(([contest]) => contest);
   const strangers = dense.typing ? strangersAmong(verdicts, scene) : [];
   const read = new Set([...lasts, ...strangers]);

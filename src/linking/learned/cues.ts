@@ -41,9 +41,12 @@ function addNew(cues: number[], terms: number[]): void {
 }
 
 export function cuesOf(scene: Scene, { name, span }: Contest): number[] {
-  const { text, terms } = scene;
+  const { text, terms, weights } = scene;
+  const isAsian = startsAsian(name.key);
+  // Pairs of characters that were learnt in one field are noise in another.
+  if (isAsian && weights.isGeneral) return [];
   const { start, end } = span!;
-  const { before, after } = scene.termsAround(span!, startsAsian(name.key) ? NEAR_HAN_TERMS : NEAR_TERMS);
+  const { before, after } = scene.termsAround(span!, isAsian ? NEAR_HAN_TERMS : NEAR_TERMS);
   const cues = [
     before.at(-1) ?? 0,
     before.at(-2) ?? 0,

@@ -39,6 +39,8 @@ export interface Weights<Trees = Forest> {
   associations: Associations;
   /** Of the answers "none of the candidates", the share for which the KB truly has no entity. */
   nilShare: number;
+  /** Whether they are for any KB, as the package's are. */
+  isGeneral?: boolean;
   /** Whether the associations are for one KB's own entities. */
   knowsEntities: boolean;
   usage?: Usage;
