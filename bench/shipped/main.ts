@@ -18,8 +18,8 @@ import { Curriculum } from "./curriculum.ts";
 /** For each default encoder, by a language that takes it: the courses that it reads, and one of how many examples. */
 const DENSE_COURSES = {
   en: { news: 3, sentences: 2, teams: 3, senses: 2, "short names": 2, chess: 4, "chess homonyms": 4 },
-  zh: { gan: 4, "gan homonyms": 1, "terse senses": 1, finance: 3 },
-  und: { senses: 8, "gan homonyms": 2 },
+  zh: { gan: 1, "gan homonyms": 1, "terse senses": 1, finance: 3 },
+  und: { senses: 4, "gan homonyms": 1 },
 };
 
 /** Over all the held-out documents of some courses. */
