@@ -12,6 +12,9 @@ export interface BertConfig {
 /** Of the matrix products. `int8` is about twice as fast. */
 export type Precision = "int8" | "float32";
 
+/** The further inputs of a graph that starts at a later layer, or gives only some tokens' vectors. */
+export const INPUTS = { hidden: "hidden_state", places: "places" } as const;
+
 /** The outputs of a graph that we build. Exported graphs give the last by the same name. */
 export const OUTPUTS = { last: "last_hidden_state", middle: "middle_hidden_state" } as const;
 

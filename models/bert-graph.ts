@@ -1,5 +1,5 @@
 import type { BertConfig, Precision } from "./bert-config.ts";
-import { OUTPUTS, spellingsOf } from "./bert-config.ts";
+import { INPUTS, OUTPUTS, spellingsOf } from "./bert-config.ts";
 import { ModelError } from "./error.ts";
 import { MICROSOFT, OnnxGraph } from "./onnx-graph.ts";
 import type { Safetensors, Weight } from "./safetensors.ts";
@@ -40,12 +40,20 @@ function product(
   return graph.node("DynamicQuantizeMatMul", [input, weight, graph.constant(scales, [outs])], { domain: MICROSOFT });
 }
 
+export interface GraphCut {
+  /** Above 0, the graph starts at this layer, and takes the output of the one before. */
+  firstLayer?: number;
+  /** Whether the last layer works out only the tokens that an input names. */
+  takesPlaces?: boolean;
+}
+
 /** The ONNX graph of a BERT encoder's first `layers` layers, on onnxruntime's fused operators. One sequence a call. */
 export function buildBertGraph(
   config: BertConfig,
   weights: Pick<Safetensors, "read">,
   layers: number,
   precision: Precision,
+  { firstLayer = 0, takesPlaces = false }: GraphCut = {},
 ): Uint8Array {
   checkArchitecture(config);
   const graph = new OnnxGraph();
@@ -64,26 +72,35 @@ export function buildBertGraph(
       normOptions,
     );
 
-  const tables = ["word", "position", "token_type"].map((table) => constant(`embeddings.${table}_embeddings.weight`));
-  const inputs = [graph.input("input_ids"), graph.input("token_type_ids")];
-  // [1, tokens, hidden], here and after each layer
-  let hidden = graph.node("EmbedLayerNormalization", [...inputs, ...tables, ...norm("embeddings")], {
-    ...normOptions,
-    outputCount: 2,
-  });
-  for (let layer = 0; layer < layers; layer++) {
+  function embed(): string {
+    const tables = ["word", "position", "token_type"].map((table) => constant(`embeddings.${table}_embeddings.weight`));
+    const inputs = [graph.input("input_ids"), graph.input("token_type_ids")];
+    return graph.node("EmbedLayerNormalization", [...inputs, ...tables, ...norm("embeddings")], {
+      ...normOptions,
+      outputCount: 2,
+    });
+  }
+
+  const [width] = read("embeddings.LayerNorm.weight").shape;
+  // [1, tokens, width], here and after each layer
+  let hidden = firstLayer > 0 ? graph.input(INPUTS.hidden, [1, "tokens", width], true) : embed();
+  for (let layer = firstLayer; layer < layers; layer++) {
+    const wanted =
+      takesPlaces && layer === layers - 1
+        ? graph.node("Gather", [hidden, graph.input(INPUTS.places, ["places"])], { integers: { axis: 1 } })
+        : hidden;
     const name = `encoder.layer.${layer}`;
     const projections = ["query", "key", "value"].map((part) => `${name}.attention.self.${part}`);
     const biases = Float32Array.from(projections.flatMap((projection) => [...read(`${projection}.bias`).values]));
     const attended = graph.node(
       "MultiHeadAttention",
-      [...projections.map((projection) => linear(hidden, projection)), graph.constant(biases, [biases.length])],
+      [...projections.map((projection, i) => linear(i === 0 ? wanted : hidden, projection)), graph.constant(biases, [biases.length])],
       { domain: MICROSOFT, integers: { num_heads: config.num_attention_heads } },
     );
-    hidden = projectAndAdd(attended, hidden, `${name}.attention.output`);
+    hidden = projectAndAdd(attended, wanted, `${name}.attention.output`);
     const widened = [linear(hidden, `${name}.intermediate.dense`), constant(`${name}.intermediate.dense.bias`)];
     hidden = projectAndAdd(graph.node("BiasGelu", widened, { domain: MICROSOFT }), hidden, `${name}.output`);
-    if (layer + 1 === Math.min(MIDDLE_LAYER, layers)) graph.output(OUTPUTS.middle, hidden);
+    if (!takesPlaces && layer + 1 === Math.min(MIDDLE_LAYER, layers)) graph.output(OUTPUTS.middle, hidden);
   }
   graph.output(OUTPUTS.last, hidden);
   return graph.encode();

@@ -21,10 +21,10 @@ export class OnnxGraph {
   >;
   #valueCount = 0;
 
-  /** Declares an input of 32-bit integers, [1, tokens]. */
-  input(name: string): string {
-    const shape = { dim: [{ dimValue: 1 }, { dimParam: "tokens" }] };
-    this.#graph.input.push({ name, type: { tensorType: { elemType: INT32, shape } } });
+  /** Declares an input. The default is 32-bit integers, [1, tokens]. A dimension with a name may have any size. */
+  input(name: string, dims: (number | string)[] = [1, "tokens"], isFloat = false): string {
+    const shape = { dim: dims.map((size) => (typeof size === "number" ? { dimValue: size } : { dimParam: size })) };
+    this.#graph.input.push({ name, type: { tensorType: { elemType: isFloat ? FLOAT : INT32, shape } } });
     return name;
   }
 

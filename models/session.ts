@@ -11,6 +11,9 @@ interface Runtime {
   name: "native" | "web";
 }
 
+/** Inputs beside the tokens, by name. */
+export type Inputs = Record<string, { data: Float32Array | Int32Array; dims: number[] }>;
+
 let runtime: Promise<Runtime> | undefined;
 
 async function importRuntime(): Promise<Runtime> {
@@ -63,9 +66,10 @@ export class Session {
    * Runs one sequence, and gives every output by name. Dynamic int8 scales would make a batch's rows depend on each other.
    * The tokens from `secondSegment` on are the second text of a pair.
    */
-  async run(ids: number[], secondSegment = ids.length): Promise<Map<string, Float32Array>> {
+  async run(ids: number[], secondSegment = ids.length, others: Inputs = {}): Promise<Map<string, Float32Array>> {
     const { Tensor } = this.#runtime.ort;
     const feeds = this.#session.inputMetadata.map((input): [string, Ort.Tensor] => {
+      if (input.name in others) return [input.name, new Tensor(others[input.name].data, others[input.name].dims)];
       const isSet = (place: number): boolean => input.name === "attention_mask" || place >= secondSegment;
       const values = input.name === "input_ids" ? ids : ids.map((_, place) => Number(isSet(place)));
       const data =

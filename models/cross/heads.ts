@@ -1,6 +1,7 @@
 // The small layers on top of the encoder, as models/finetune/finetune.py trains them.
 import { spellingsOf } from "../bert-config.ts";
 import type { Safetensors } from "../safetensors.ts";
+import { timesTransposed } from "../typing/product.ts";
 import { dot, rowsOf } from "../vectors.ts";
 
 const TYPE_HEADS = 8;
@@ -23,20 +24,28 @@ function layerNorm(values: Float32Array): Float32Array {
 
 export class Heads {
   readonly #weights: Safetensors;
-  readonly #layers = new Map<string, { rows: Float32Array[]; bias: Float32Array }>();
+  readonly #loaded = new Map<string, Float32Array>();
 
   constructor(weights: Safetensors) {
     this.#weights = weights;
   }
 
+  #values(name: string): Float32Array {
+    if (!this.#loaded.has(name)) this.#loaded.set(name, this.#weights.read(spellingsOf(name)).values);
+    return this.#loaded.get(name)!;
+  }
+
   linear(input: Float32Array, name: string): Float32Array {
-    let layer = this.#layers.get(name);
-    if (!layer) {
-      const [weight, bias] = ["weight", "bias"].map((part) => this.#weights.read(spellingsOf(`${name}.${part}`)));
-      this.#layers.set(name, (layer = { rows: rowsOf(weight.values, bias.values.length), bias: bias.values }));
-    }
-    const { rows, bias } = layer;
-    return bias.map((shift, out) => shift + dot(rows[out], input));
+    const [values, bias] = [this.#values(`${name}.weight`), this.#values(`${name}.bias`)];
+    const columns = input.length;
+    const product = timesTransposed({ rows: 1, columns, values: input }, { rows: bias.length, columns, values });
+    return product.map((value, out) => value + bias[out]);
+  }
+
+  /** One side of the affinity, which is the scaled product of the two. */
+  affinityVector(pooled: Float32Array, side: "text" | "entity"): Float32Array {
+    const [mean, scale] = [this.#values(`affinity.${side}.mean`), this.#values(`affinity.${side}.scale`)];
+    return this.linear(pooled.map((value, i) => scale[i] * (value - mean[i])), `affinity.${side}`);
   }
 
   /** Dense, ReLU, dense. */

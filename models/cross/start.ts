@@ -30,5 +30,6 @@ export async function locateStart(
   const config = readModelJson<BertConfig>(files.folder, "config.json")!;
   const all = config.num_hidden_layers;
   if (layers && layers > all) throw new ModelError(`${model} has ${all} layers; found --layers ${layers}`);
-  return { model, hash: files.hash, layers: layers ?? Math.min(all, layerLimit(model)), files, config };
+  // By default, one more than an encoder runs: that one reads both texts.
+  return { model, hash: files.hash, layers: layers ?? Math.min(all, layerLimit(model) + 1), files, config };
 }

@@ -11,6 +11,7 @@ import os
 import random
 import sys
 import time
+from itertools import accumulate
 from pathlib import Path
 
 import torch
@@ -24,12 +25,19 @@ WARM_UP = 0.06
 FGM_NORM = 1.0
 CHECKPOINT_SECONDS = 60
 HEAD_WIDTH = 128
+AFFINITY_WIDTH, AFFINITY_DROPOUT = 256, 0.3
+SAMPLE = 1000
 TYPE_HEADS, TYPE_HEAD_WIDTH = 8, 32
 
 
 def padded(rows: list[list[int]]) -> Tensor:
     width = max(map(len, rows))
     return torch.tensor([row + [-1] * (width - len(row)) for row in rows], device=DEVICE)
+
+
+def grid_of(is_token: Tensor) -> Tensor:
+    """Numbers the tokens of padded sequences, and leaves -1 for the padding."""
+    return is_token.flatten().cumsum(0).view_as(is_token) * is_token - 1
 
 
 class Model:
@@ -42,14 +50,17 @@ class Model:
         self.row_of[vocabulary] = torch.arange(len(vocabulary))
         self.row_of = self.row_of.to(DEVICE)
         self.frozen = {name: value.float().to(DEVICE) for name, value in start.items()}
-        self.words = self.frozen["embeddings.word_embeddings.weight"].requires_grad_(job["fgm"])
-        self.is_training = True
+        self.words = self.frozen["embeddings.word_embeddings.weight"]
+        self.is_training, self.tuned, self.kept, self.inputs, self.pushes = True, {}, {}, [], []
 
-        tuned = {}
+        tuned = self.start_affinity() if job["frozen"] and job["links"] else {}
         for name, value in self.frozen.items():
+            is_layer = name.startswith("encoder.")
+            if int(name.split(".")[2]) < job["frozen"] if is_layer else job["frozen"]:
+                continue
             if value.dim() == 1 or "token_type" in name:
                 tuned[name] = value.clone()
-            elif name.startswith("encoder."):
+            elif is_layer:
                 tuned[f"{name}.down"] = torch.randn(job["rank"], value.shape[1]) / math.sqrt(value.shape[1])
                 tuned[f"{name}.up"] = torch.zeros(value.shape[0], job["rank"])
         for name, (ins, outs) in self.head_shapes(self.words.shape[1]).items():
@@ -69,48 +80,116 @@ class Model:
     def drop(self, x: Tensor) -> Tensor:
         return F.dropout(x, DROPOUT, self.is_training)
 
+    def weight(self, name: str) -> Tensor:
+        return self.tuned[name] if name in self.tuned else self.frozen[name]
+
     def linear(self, x: Tensor, name: str) -> Tensor:
-        weight, bias = f"{name}.weight", self.tuned[f"{name}.bias"]
-        if weight in self.tuned:
-            return F.linear(x, self.tuned[weight], bias)
-        change = F.linear(F.linear(x, self.tuned[f"{weight}.down"]), self.tuned[f"{weight}.up"])
-        return F.linear(x, self.frozen[weight], bias) + change
+        y = F.linear(x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"))
+        if f"{name}.weight.up" not in self.tuned:
+            return y
+        return y + F.linear(F.linear(x, self.tuned[f"{name}.weight.down"]), self.tuned[f"{name}.weight.up"])
 
     def norm(self, x: Tensor, name: str) -> Tensor:
-        scale, shift = (self.tuned[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        scale, shift = (self.weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return F.layer_norm(x, x.shape[-1:], scale, shift, self.job["epsilon"])
 
-    def encode(self, firsts: list[list[int]], places: list[list[int]], seconds: list[list[int]] | None = None) -> Tensor:
-        """The outputs at some places of each sequence, joined: [sequences, places × width].
-
-        A second segment comes without its [CLS]. No time goes to padding, nor in the last layer to other places.
-        """
-        ids = padded([a + b[1:] for a, b in zip(firsts, seconds)] if seconds else firsts)
+    def embed(self, ids: Tensor, lengths: list[int]) -> Tensor:
+        """[sequences, longest] → [tokens, width], without the padding. Past its length, a sequence is a second segment."""
         sequence, position = (ids >= 0).nonzero(as_tuple=True)
-        segment = (position >= torch.tensor([len(first) for first in firsts], device=DEVICE)[sequence]).long()
-        # [sequences, longest]: where each token is in x, which is [tokens, width]
-        grid = (ids >= 0).flatten().cumsum(0).view_as(ids) - 1
+        segment = (position >= torch.tensor(lengths, device=DEVICE)[sequence]).long()
         x = F.embedding(self.row_of[ids[sequence, position]], self.words)
-        x = x + self.frozen["embeddings.position_embeddings.weight"][position]
-        x = x + F.embedding(segment, self.tuned["embeddings.token_type_embeddings.weight"])
-        x = self.drop(self.norm(x, "embeddings"))
-        for layer in range(self.job["layers"]):
-            name, is_last = f"encoder.layer.{layer}", layer == self.job["layers"] - 1
-            key, value = (F.embedding(grid, self.linear(x, f"{name}.attention.self.{part}")) for part in ("key", "value"))
-            x = F.embedding(grid.gather(1, padded(places)), x) if is_last else x
+        x = x + self.weight("embeddings.position_embeddings.weight")[position]
+        x = x + F.embedding(segment, self.weight("embeddings.token_type_embeddings.weight"))
+        return self.drop(self.norm(x, "embeddings"))
+
+    def layers(self, numbers: range, x: Tensor, grid: Tensor, places: list[list[int]] | None = None) -> Tensor:
+        """`grid` is [sequences, longest]: the row of x for each token, or -1.
+
+        Gives [tokens, width], or only some places of each sequence, [sequences, places, width], in less time.
+        """
+        is_token = grid >= 0
+        for layer in numbers:
+            name, is_cut = f"encoder.layer.{layer}", places and layer == numbers[-1]
+            rows = grid.clamp(min=0)
+            key, value = (F.embedding(rows, self.linear(x, f"{name}.attention.self.{part}")) for part in ("key", "value"))
+            x, grid = F.embedding(grid.gather(1, padded(places)) if is_cut else grid[is_token], x), grid_of(is_token)
             query = self.linear(x, f"{name}.attention.self.query")
             # [sequences, heads, tokens, head width]
             split = [
                 part.unflatten(2, (self.job["heads"], -1)).transpose(1, 2)
-                for part in (query if is_last else F.embedding(grid, query), key, value)
+                for part in (query if is_cut else F.embedding(grid.clamp(min=0), query), key, value)
             ]
-            attended = F.scaled_dot_product_attention(*split, (ids >= 0)[:, None, None]).transpose(1, 2).flatten(2)
-            attended = attended if is_last else F.embedding(sequence * ids.shape[1] + position, attended.flatten(0, 1))
-            x = x + self.drop(self.linear(attended, f"{name}.attention.output.dense"))
+            attended = F.scaled_dot_product_attention(*split, is_token[:, None, None]).transpose(1, 2).flatten(2)
+            x = x + self.drop(self.linear(attended if is_cut else attended[is_token], f"{name}.attention.output.dense"))
             x = self.norm(x, f"{name}.attention.output")
             widened = F.gelu(self.linear(x, f"{name}.intermediate.dense"))
             x = self.norm(x + self.drop(self.linear(widened, f"{name}.output.dense")), f"{name}.output")
-        return x.flatten(1)
+        return x
+
+    @torch.no_grad()
+    def read_apart(self, sequences: list[list[int]]) -> list[Tensor]:
+        """The frozen layers' output for each sequence, [tokens, width]. It never changes, so it is kept."""
+        was_training, self.is_training = self.is_training, False
+        for key in {tuple(ids) for ids in sequences} - self.kept.keys():
+            ids = padded([list(key)])
+            with torch.autocast("cuda", enabled=False):
+                x = self.layers(range(self.job["frozen"]), self.embed(ids, [len(key)]), grid_of(ids >= 0))
+            self.kept[key] = x.half().cpu()
+        self.is_training = was_training
+        return [self.kept[tuple(ids)] for ids in sequences]
+
+    def encode(self, firsts: list[list[int]], places: list[list[int]], seconds: list[list[int]] | None = None) -> Tensor:
+        """The outputs at some places of each sequence, [sequences, places × width]. A second text loses its [CLS]."""
+
+        def joined(of) -> Tensor:
+            return padded([[*of(a), *of(b)[1:]] for a, b in zip(firsts, seconds)] if seconds else [[*of(a)] for a in firsts])
+
+        if self.job["frozen"]:
+            texts = list(dict.fromkeys(map(tuple, firsts + (seconds or []))))
+            starts = dict(zip(texts, accumulate(map(len, texts), initial=0)))
+            x = self.drop(self.perturbed(torch.cat(self.read_apart(texts)).to(DEVICE).float()))
+            grid = joined(lambda ids: range(starts[tuple(ids)], starts[tuple(ids)] + len(ids)))
+        else:
+            ids = joined(list)
+            x, grid = self.perturbed(self.embed(ids, [len(first) for first in firsts])), grid_of(ids >= 0)
+        return self.layers(range(self.job["frozen"], self.job["layers"]), x, grid, places).flatten(1)
+
+    def perturbed(self, x: Tensor) -> Tensor:
+        """For FGM. A first pass notes its inputs, and a second one gets a push for each."""
+        if self.pushes:
+            return x + self.pushes.pop(0)
+        if self.job["fgm"] and self.is_training:
+            x.requires_grad_().retain_grad()
+            self.inputs.append(x)
+        return x
+
+    def pooled(self, side: str, items: list) -> Tensor:
+        """[items, 2 × width] for texts: the means of all tokens and of the mention's. For entities, only the first."""
+        if side == "entity":
+            return torch.stack([x.float().mean(0) for x in self.read_apart(items)]).to(DEVICE)
+        texts = zip(self.read_apart([item["ids"] for item in items]), (item["span"] for item in items))
+        return torch.stack([torch.cat([x.float().mean(0), x[a : b + 1].float().mean(0)]) for x, (a, b) in texts]).to(DEVICE)
+
+    def affinity(self, examples: list[dict], owners: list[int], entities: list[list[int]]) -> Tensor:
+        """[pairs]: a product of what the frozen layers make of each side. Attention alone takes far longer to learn one."""
+
+        def projected(side: str, items: list) -> Tensor:
+            x = self.weight(f"affinity.{side}.scale") * (self.pooled(side, items) - self.weight(f"affinity.{side}.mean"))
+            return self.linear(F.dropout(x, AFFINITY_DROPOUT, self.is_training), f"affinity.{side}")
+
+        text, entity = projected("text", examples), projected("entity", entities)
+        return (text[owners] * entity).float().sum(1) / math.sqrt(AFFINITY_WIDTH)
+
+    def start_affinity(self) -> dict[str, Tensor]:
+        """Standardises both sides, and projects them alike: so it starts as the similarity of text and description."""
+        shared = torch.randn(AFFINITY_WIDTH, self.words.shape[1]) / math.sqrt(self.words.shape[1])
+        weights = {"text": torch.cat([shared, torch.zeros_like(shared)], 1), "entity": shared}
+        tensors = {}
+        for side, items in (("text", self.job["links"]), ("entity", self.job["entities"])):
+            deviation, mean = torch.std_mean(self.pooled(side, items[:: 1 + len(items) // SAMPLE]), 0, correction=0)
+            self.frozen |= {f"affinity.{side}.mean": mean.half().float(), f"affinity.{side}.scale": (1 / (deviation + 0.01)).half().float()}
+            tensors |= {f"affinity.{side}.weight": weights[side], f"affinity.{side}.bias": torch.zeros(AFFINITY_WIDTH)}
+        return tensors
 
     def cls(self, sequences: list[list[int]]) -> Tensor:
         return self.encode(sequences, [[0]] * len(sequences))
@@ -128,6 +207,8 @@ class Model:
         entities = [self.job["entities"][option] for own in options for option in own]
         places = [[0, *examples[i]["span"]] if self.job["readsSpan"] else [0] for i in owners]
         logits = {"match": self.head(self.encode([examples[i]["ids"] for i in owners], places, entities), "link")[:, 0]}
+        if self.job["frozen"]:
+            logits["match"] = logits["match"] + self.affinity(examples, owners, entities)
         if self.job["attends"]:
             mention, entity = self.cls([example["masked"] for example in examples])[owners], self.cls(entities)
             # [pairs, heads, head width]: the heads attend to each other.
@@ -185,11 +266,10 @@ def add_gradients(model: Model, loss_of, batch: list[dict]) -> float:
 
     loss = backward()
     if model.job["fgm"]:
-        # FGM: the same batch again, with the word embeddings pushed the way that hurts most.
-        words, clean = model.words, model.words.detach().clone()
-        words.data += FGM_NORM * words.grad / words.grad.norm().clamp(min=1e-12)
+        # The same batch again, with the input of the layers that learn pushed the way that hurts most.
+        model.pushes = [FGM_NORM * x.grad / x.grad.norm().clamp(min=1e-12) for x in model.inputs]
+        model.inputs = []
         backward()
-        words.data, words.grad = clean, None
     return loss
 
 
@@ -244,7 +324,8 @@ def main(folder: Path) -> None:
     checkpoint = folder / f"checkpoint-{job['key']}.pt"
     train(model, checkpoint)
 
-    halves = {name: value.detach().half() for name, value in model.tuned.items()}
+    learnt = model.tuned | {name: value for name, value in model.frozen.items() if name.startswith("affinity.")}
+    halves = {name: value.detach().half() for name, value in learnt.items()}
     model.tuned, model.is_training = {name: value.float() for name, value in halves.items()}, False
     device = torch.cuda.get_device_name() if DEVICE == "cuda" else DEVICE
     result = {"key": job["key"], "device": device, "checks": [scores_of(model, check) for check in job["checks"]]}

@@ -39,6 +39,8 @@ export interface Job {
   rank: number;
   negatives: number;
   fgm: boolean;
+  /** How many layers stay as they are, and read the text and the description apart. */
+  frozen: number;
   readsSpan: boolean;
   /** Whether to train MFF's type attention. */
   attends: boolean;

@@ -2,6 +2,7 @@ import { Sequences } from "../../../models/cross/sequences.ts";
 import type { Start } from "../../../models/cross/start.ts";
 import type { Job } from "../../../models/finetune/job.ts";
 import type { Mention } from "../../documents/document.ts";
+import { InputError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { typePath } from "../../kb/types.ts";
 import { descriptionOf, type Option } from "../../linking/cross/options.ts";
@@ -15,10 +16,10 @@ import type { Plan } from "./plan.ts";
 const BATCH = 16;
 const RANK = 32;
 const RATE = 1e-3;
-/** The papers' number. */
-const NEGATIVES = 2;
+/** The papers' number, and that for frozen layers, with which another negative costs little. */
+const [NEGATIVES, CHEAP_NEGATIVES] = [2, 6];
 /** By default, as many epochs as show this many mentions, within bounds. */
-const [MENTIONS_SHOWN, MIN_EPOCHS, MAX_EPOCHS] = [60_000, 3, 20];
+const [MENTIONS_SHOWN, MIN_EPOCHS, MAX_EPOCHS] = [15_000, 2, 20];
 /** So many development documents have a mention scored in PyTorch too, to compare with. */
 const CHECKS = 20;
 
@@ -52,6 +53,8 @@ export function goldTypes(kb: KnowledgeBase, { types, entity }: Mention): string
 /** Turns documents into token ids and labels. `types` names the outputs of the type head. */
 export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: Job; types: string[] } {
   const { profile, training, dev } = plan;
+  const { frozen = start.layers - 1 } = plan;
+  if (frozen >= start.layers) throw new InputError(`--frozen must leave one of the ${start.layers} layers to learn; found ${frozen}`);
   const sequences = new Sequences(start);
   const [attends, readsSpan] = [profile === "mff", profile !== "mff"];
   const hasNilCandidate = profile !== "accurate" && plan.nil !== "threshold";
@@ -98,8 +101,9 @@ export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: 
     batch: BATCH,
     rate: plan.learningRate ?? RATE,
     rank: RANK,
-    negatives: plan.negatives ?? NEGATIVES,
+    negatives: plan.negatives ?? (frozen > 0 ? CHEAP_NEGATIVES : NEGATIVES),
     fgm: plan.fgm ?? false,
+    frozen,
     readsSpan,
     attends,
     typeCount: types.length,

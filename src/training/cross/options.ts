@@ -8,6 +8,8 @@ export interface TuningOptions {
   model?: string;
   /** How many of its layers to use. */
   layers?: number;
+  /** How many of those stay as they are, and read the text and the description apart. The default is all but one. */
+  frozen?: number;
   /** The default is from 3 to 20, and more for fewer mentions. */
   epochs?: number;
   learningRate?: number;
@@ -25,6 +27,7 @@ export const tuningSchema = z
   .object({
     model: z.string().min(1),
     layers: z.int().positive(),
+    frozen: z.int().nonnegative(),
     epochs: z.int().positive(),
     learningRate: z.number().positive(),
     negatives: z.int().positive(),
