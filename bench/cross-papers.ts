@@ -94,8 +94,8 @@ export async function taskComparison(workspace: Workspace): Promise<void> {
     );
   const types = async (name: RunName): Promise<string> =>
     percent(await typeAccuracy(workspace, (await tuned(workspace, name)).directory));
-  row("each task alone", await links("baike-multitask"), await types("cfet-alone"));
-  row("both in turn", await links("baike-cfet"), await types("baike-cfet"));
+  row("each task alone", await links("links-alone"), await types("types-alone"));
+  row("both in turn", await links("both-tasks"), await types("both-tasks"));
 }
 
 export async function nilComparison(workspace: Workspace): Promise<void> {

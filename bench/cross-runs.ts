@@ -18,31 +18,44 @@ interface Run {
   options: TrainOptions;
 }
 
-function run(folder: string, kb: string, options: TrainOptions, [training, dev] = ["train", "dev"]): Run {
-  return { folder, kb, training: [[kb, training]], dev: [[kb, dev]], options };
+const BAIKE = "baike-senses";
+/** These keep all the runs together under an hour on one core. */
+const SMALL = { layers: 2, epochs: 2, negatives: 3 };
+
+function run(
+  folder: string,
+  kb: string,
+  options: TrainOptions,
+  training: Source[] = [[kb, "train"]],
+  dev: Source[] = [[kb, "dev"]],
+): Run {
+  return { folder, kb, training, dev, options };
 }
 
-const BAIKE = "baike-senses";
-const CFET: Source = ["typing", "cfet-train"];
-const CFET_DEV: Source = ["typing", "cfet-dev"];
+const multitask = { ...SMALL, profile: "multitask" } as const;
+const [CFET, SOME_FINANCE]: Source[] = [
+  ["typing", "cfet-train"],
+  ["finance", "train", 3000],
+];
 
 export const RUNS = {
   "baike-mff": run("baike", BAIKE, { profile: "mff" }),
   "baike-multitask": run("baike", BAIKE, { profile: "multitask" }),
-  "baike-accurate": run("baike", BAIKE, { profile: "accurate" }),
-  "finance-accurate": run("finance", "finance", { profile: "accurate" }),
-  "aida-accurate": run("aida", "aida", { profile: "accurate" }, ["train", "testa"]),
-  "finance-candidate": run("finance", "finance", { profile: "multitask" }),
-  "finance-threshold": run("threshold", "finance", { profile: "multitask", nil: "threshold" }),
-  "cfet-alone": { ...run("cfet", BAIKE, { profile: "multitask" }), training: [CFET], dev: [CFET_DEV] },
-  "baike-cfet": {
-    ...run("both", BAIKE, { profile: "multitask" }),
-    training: [[BAIKE, "train"], CFET],
-  },
-  "open-mff": {
-    ...run("open", "open", { profile: "mff" }, ["aida-train", "aida-testa"]),
-    dev: [["open", "aida-testa", 40]],
-  },
+  "baike-accurate": run("baike", BAIKE, { profile: "accurate", epochs: 4 }),
+  "finance-accurate": run("finance", "finance", { ...SMALL, profile: "accurate" }),
+  "aida-accurate": run("aida", "aida", { ...SMALL, epochs: 1, profile: "accurate" }, undefined, [["aida", "testa"]]),
+  "finance-candidate": run("candidate", "finance", multitask, [SOME_FINANCE]),
+  "finance-threshold": run("threshold", "finance", { ...multitask, nil: "threshold" }, [SOME_FINANCE]),
+  "links-alone": run("links", BAIKE, multitask),
+  "types-alone": run("types", BAIKE, multitask, [CFET], [["typing", "cfet-dev"]]),
+  "both-tasks": run("both", BAIKE, multitask, [[BAIKE, "train"], CFET]),
+  "open-mff": run(
+    "open",
+    "open",
+    { ...SMALL, profile: "mff" },
+    [["open", "aida-train", 120]],
+    [["open", "aida-testa", 40]],
+  ),
 } satisfies Record<string, Run>;
 
 export type RunName = keyof typeof RUNS;

@@ -94,7 +94,10 @@ export function buildBertGraph(
     const biases = Float32Array.from(projections.flatMap((projection) => [...read(`${projection}.bias`).values]));
     const attended = graph.node(
       "MultiHeadAttention",
-      [...projections.map((projection, i) => linear(i === 0 ? wanted : hidden, projection)), graph.constant(biases, [biases.length])],
+      [
+        ...projections.map((projection, i) => linear(i === 0 ? wanted : hidden, projection)),
+        graph.constant(biases, [biases.length]),
+      ],
       { domain: MICROSOFT, integers: { num_heads: config.num_attention_heads } },
     );
     hidden = projectAndAdd(attended, wanted, `${name}.attention.output`);

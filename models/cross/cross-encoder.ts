@@ -35,7 +35,10 @@ export class CrossEncoder {
   readonly #joint: Session;
   readonly #frozen: Session | undefined;
   /** What depends on one sequence alone. */
-  readonly #cache = new LRUCache<string, Float32Array>({ maxSize: CACHED_FLOATS, sizeCalculation: ({ length }) => length });
+  readonly #cache = new LRUCache<string, Float32Array>({
+    maxSize: CACHED_FLOATS,
+    sizeCalculation: ({ length }) => length,
+  });
 
   private constructor(start: Start, tuning: Tuning | undefined, joint: Session, frozen: Session | undefined) {
     this.sequences = new Sequences(start);
@@ -49,14 +52,18 @@ export class CrossEncoder {
   static async open(start: Start, tuning?: Tuning, precision: Precision = "int8"): Promise<CrossEncoder> {
     const firstLayer = tuning?.frozen ?? 0;
     const joint = await openLayers(start, tuning?.path, precision, { firstLayer, takesPlaces: true });
-    const frozen = firstLayer > 0 ? await openLayers({ ...start, layers: firstLayer }, undefined, precision) : undefined;
+    const frozen =
+      firstLayer > 0 ? await openLayers({ ...start, layers: firstLayer }, undefined, precision) : undefined;
     return new CrossEncoder(start, tuning, joint, frozen);
   }
 
   /** How well a description fits a mention. */
   async match(text: Query, description: string): Promise<number> {
     const readsSpan = this.#tuning?.readsSpan;
-    const [query, entity] = [readsSpan ? text : this.sequences.withMention(text), this.sequences.description(description)];
+    const [query, entity] = [
+      readsSpan ? text : this.sequences.withMention(text),
+      this.sequences.description(description),
+    ];
     const features = await this.#encode(query.ids, readsSpan ? [0, ...text.span] : [0], entity);
     if (!this.#tuning) return this.heads.relevance(features);
     return this.heads.logits(features, "link")[0] + (this.#frozen ? await this.#affinity(query, entity) : 0);

@@ -12,7 +12,12 @@ import type { Start } from "./start.ts";
 const CONTRACT = 1;
 
 /** Opens some of a model's layers, with the changes in the file `tuned`. The first time, this builds their ONNX graph. */
-export async function openLayers(start: Start, tuned: string | undefined, precision: Precision, cut?: GraphCut): Promise<Session> {
+export async function openLayers(
+  start: Start,
+  tuned: string | undefined,
+  precision: Precision,
+  cut?: GraphCut,
+): Promise<Session> {
   const tunedHash = tuned && hash("sha256", await readFile(tuned));
   const key = hash("sha256", JSON.stringify([CONTRACT, start.hash, start.layers, tunedHash, precision, cut]));
   const graph = await ensureFile(cachePath("graphs", `cross-${key.slice(0, 16)}.onnx`), async (temporary) => {

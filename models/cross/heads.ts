@@ -45,7 +45,10 @@ export class Heads {
   /** One side of the affinity, which is the scaled product of the two. */
   affinityVector(pooled: Float32Array, side: "text" | "entity"): Float32Array {
     const [mean, scale] = [this.#values(`affinity.${side}.mean`), this.#values(`affinity.${side}.scale`)];
-    return this.linear(pooled.map((value, i) => scale[i] * (value - mean[i])), `affinity.${side}`);
+    return this.linear(
+      pooled.map((value, i) => scale[i] * (value - mean[i])),
+      `affinity.${side}`,
+    );
   }
 
   /** Dense, ReLU, dense. */

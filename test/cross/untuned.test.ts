@@ -39,6 +39,7 @@ test.each([
   [{ profile: "mff", nil: "threshold" }, "--nil is for --profile multitask"],
   [{ profile: "mff", unlabelled: [files.test] }, "learns nothing from --unlabelled"],
   [{ profile: "mff", model, layers: 3 }, "has 2 layers"],
+  [{ profile: "mff", model, frozen: 2 }, "must leave one of the 2 layers"],
   [{ profile: "mff", model: "none" }, "needs a model to start from"],
   [{ profile: "mff", model, dev: [files.test] }, "too few examples"],
   [{ profile: "mff", model, job: dirname(file("notes.txt", "")) }, "holds other files"],

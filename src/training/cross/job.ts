@@ -54,7 +54,8 @@ export function goldTypes(kb: KnowledgeBase, { types, entity }: Mention): string
 export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: Job; types: string[] } {
   const { profile, training, dev } = plan;
   const { frozen = start.layers - 1 } = plan;
-  if (frozen >= start.layers) throw new InputError(`--frozen must leave one of the ${start.layers} layers to learn; found ${frozen}`);
+  if (frozen >= start.layers)
+    throw new InputError(`--frozen must leave one of the ${start.layers} layers to learn; found ${frozen}`);
   const sequences = new Sequences(start);
   const [attends, readsSpan] = [profile === "mff", profile !== "mff"];
   const hasNilCandidate = profile !== "accurate" && plan.nil !== "threshold";

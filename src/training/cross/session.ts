@@ -54,7 +54,14 @@ export async function fineTune(
   const device = readResult(folder)?.device;
   if (device === undefined) return undefined;
   const { hash, layers } = start;
-  return { start: { model, hash, layers }, path: join(folder, TUNED_FILE), readsSpan: job.readsSpan, frozen: job.frozen, device, types };
+  return {
+    start: { model, hash, layers },
+    path: join(folder, TUNED_FILE),
+    readsSpan: job.readsSpan,
+    frozen: job.frozen,
+    device,
+    types,
+  };
 }
 
 /** What `balanced` and a cross-encoder make of each labelled mention. */
