@@ -24,15 +24,19 @@ export const training: Options = (command) =>
     .option("--reset", "go back to the package's weights, and drop the fine-tuned models")
     .optionsGroup("Fine-tuning:")
     .option("--model <model>", "the BERT model to start from: a hub name or a folder (default: by language)")
-    .option("--layers <n>", "how many of its layers to use (default: 3 of bert-base-chinese, else all)", count)
+    .option("--layers <n>", "how many of its layers to use (default: 4 of bert-base-chinese, else all)", count)
     .option(
       "--frozen <n>",
       "how many stay as they are; 0 is the papers' way, for a GPU (default: all but one)",
       (text) => (text === "0" ? 0 : count(text)),
     )
-    .option("--epochs <n>", "passes over the documents (default: 3 to 20, more for fewer mentions)", count)
+    .option("--epochs <n>", "passes over the documents (default: 2 to 20, more for fewer mentions)", count)
     .option("--learning-rate <r>", "the highest learning rate (default: 0.001)", rate)
-    .option("--negatives <n>", "wrong candidates for each mention, drawn anew each epoch (default: 2)", count)
+    .option(
+      "--negatives <n>",
+      "wrong candidates for each mention, drawn anew each epoch (default: 6; 2 with --frozen 0)",
+      count,
+    )
     .option("--fgm", "also learn from adversarially perturbed embeddings, in twice the time")
     .addOption(new Option("--nil <way>", "how multitask says NIL (default: candidate)").choices(NIL_MODES))
     .option("--job <folder>", "write the work there, to run on another machine; or take its result from there");

@@ -12,7 +12,7 @@ function addProduct({ shape: [outs, ins], values }: Weight, up: Weight, down: We
   }
 }
 
-/** A model's weights after fine-tuning, which replaces the small ones and adds a low-rank change to each matrix. */
+/** A model's weights after fine-tuning, which replaces small ones and adds a low-rank change to matrices. */
 export function adapted(start: Safetensors, tuned: Safetensors): Pick<Safetensors, "read"> {
   return {
     read(names) {

@@ -26,7 +26,10 @@ FGM_NORM = 1.0
 CHECKPOINT_SECONDS = 60
 HEAD_WIDTH = 128
 AFFINITY_WIDTH, AFFINITY_DROPOUT = 256, 0.3
+# So many examples give the means and deviations of the frozen layers' outputs.
 SAMPLE = 1000
+# Sequences whose frozen outputs are kept in memory: about 4 GB.
+MAX_KEPT = 40_000
 TYPE_HEADS, TYPE_HEAD_WIDTH = 8, 32
 
 
@@ -41,7 +44,11 @@ def grid_of(is_token: Tensor) -> Tensor:
 
 
 class Model:
-    """BERT's layers and the heads. A matrix of BERT stays as it is, and learns a low-rank change `up @ down` (LoRA)."""
+    """BERT's layers and the heads.
+
+    The lowest `frozen` layers stay as they are, and read each text apart. Those above read a pair together, and each
+    of their matrices learns a low-rank change `up @ down` (LoRA).
+    """
 
     def __init__(self, start: dict[str, Tensor], job: dict) -> None:
         self.job = job
@@ -51,12 +58,16 @@ class Model:
         self.row_of = self.row_of.to(DEVICE)
         self.frozen = {name: value.float().to(DEVICE) for name, value in start.items()}
         self.words = self.frozen["embeddings.word_embeddings.weight"]
-        self.is_training, self.tuned, self.kept, self.inputs, self.pushes = True, {}, {}, [], []
+        self.is_training = True
+        self.tuned: dict[str, Tensor] = {}
+        self.kept: dict[tuple, Tensor] = {}
+        self.inputs: list[Tensor] = []
+        self.pushes: list[Tensor] = []
 
-        tuned = self.start_affinity() if job["frozen"] and job["links"] else {}
+        tuned = self.start_affinity() if job["frozen"] else {}
         for name, value in self.frozen.items():
             is_layer = name.startswith("encoder.")
-            if int(name.split(".")[2]) < job["frozen"] if is_layer else job["frozen"]:
+            if (int(name.split(".")[2]) if is_layer else 0) < job["frozen"]:
                 continue
             if value.dim() == 1 or "token_type" in name:
                 tuned[name] = value.clone()
@@ -130,13 +141,17 @@ class Model:
     def read_apart(self, sequences: list[list[int]]) -> list[Tensor]:
         """The frozen layers' output for each sequence, [tokens, width]. It never changes, so it is kept."""
         was_training, self.is_training = self.is_training, False
-        for key in {tuple(ids) for ids in sequences} - self.kept.keys():
+        for key in {tuple(ids) for ids in sequences if tuple(ids) not in self.kept}:
             ids = padded([list(key)])
             with torch.autocast("cuda", enabled=False):
                 x = self.layers(range(self.job["frozen"]), self.embed(ids, [len(key)]), grid_of(ids >= 0))
             self.kept[key] = x.half().cpu()
         self.is_training = was_training
-        return [self.kept[tuple(ids)] for ids in sequences]
+        outputs = [self.kept[tuple(ids)] for ids in sequences]
+        # Past the limit, the newest go: examples come in turn, so the oldest are as likely to be next.
+        while len(self.kept) > MAX_KEPT:
+            self.kept.popitem()
+        return outputs
 
     def encode(self, firsts: list[list[int]], places: list[list[int]], seconds: list[list[int]] | None = None) -> Tensor:
         """The outputs at some places of each sequence, [sequences, places × width]. A second text loses its [CLS]."""
@@ -185,9 +200,10 @@ class Model:
         shared = torch.randn(AFFINITY_WIDTH, self.words.shape[1]) / math.sqrt(self.words.shape[1])
         weights = {"text": torch.cat([shared, torch.zeros_like(shared)], 1), "entity": shared}
         tensors = {}
-        for side, items in (("text", self.job["links"]), ("entity", self.job["entities"])):
+        for side, items in (("text", self.job["links"] or self.job["types"]), ("entity", self.job["entities"])):
             deviation, mean = torch.std_mean(self.pooled(side, items[:: 1 + len(items) // SAMPLE]), 0, correction=0)
-            self.frozen |= {f"affinity.{side}.mean": mean.half().float(), f"affinity.{side}.scale": (1 / (deviation + 0.01)).half().float()}
+            self.frozen[f"affinity.{side}.mean"] = mean.half().float()
+            self.frozen[f"affinity.{side}.scale"] = (1 / (deviation + 0.01)).half().float()
             tensors |= {f"affinity.{side}.weight": weights[side], f"affinity.{side}.bias": torch.zeros(AFFINITY_WIDTH)}
         return tensors
 

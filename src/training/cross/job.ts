@@ -95,6 +95,10 @@ export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: 
 
   const [taught, checked] = [training, dev.slice(0, CHECKS)].map((some) => some.map(examplesOf));
   const [links, typed] = [taught.flatMap((own) => own.links), taught.flatMap((own) => own.types)];
+  if (links.length + typed.length === 0)
+    throw new InputError("nothing to fine-tune on: every label is NIL, and no such mention has a candidate");
+  // With only types to learn, the link head still needs a description to start from.
+  if (entities.length === 0) placeOf(null);
   const epochs = Math.round(MENTIONS_SHOWN / Math.max(links.length, typed.length));
   const job: Job = {
     seed: plan.seed,

@@ -10,7 +10,7 @@ export interface TuningOptions {
   layers?: number;
   /** How many of those stay as they are, and read the text and the description apart. The default is all but one. */
   frozen?: number;
-  /** The default is from 3 to 20, and more for fewer mentions. */
+  /** The default is from 2 to 20, and more for fewer mentions. */
   epochs?: number;
   learningRate?: number;
   /** Wrong candidates for each mention, drawn anew each epoch. */
