@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { readyCrossEncoder } from "../models/catalogue.ts";
 import { CrossEncoder } from "../models/cross/cross-encoder.ts";
 import { locateStart } from "../models/cross/start.ts";
 import type { Document } from "../src/documents/document.ts";
 import { Linker } from "../src/index.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
-import { combinationPath } from "../src/linking/cross/accurate.ts";
 import { PROFILES } from "../src/linking/profiles.ts";
 import { accuracyOf } from "../src/training/cross/answers.ts";
 import { callRanker, fitCombination } from "../src/training/cross/calibration.ts";
@@ -50,7 +50,7 @@ async function fineTuned(workspace: Workspace): Promise<void> {
 async function ready(workspace: Workspace): Promise<void> {
   const row = startTable("`accurate` untrained, on `open` (%)", ["file", "`balanced`", "`accurate`"]);
   const kb = await workspace.kb("open");
-  for (const file of ["aida-testb", "msnbc", "kore50"]) {
+  for (const file of ["msnbc", "kore50"]) {
     const figures: string[] = [];
     for (const profile of ["balanced", "accurate"] as const)
       figures.push(percent((await scoresOf(workspace, kb, profile, ["open", file])).accuracyAll));
@@ -58,15 +58,15 @@ async function ready(workspace: Workspace): Promise<void> {
   }
 }
 
-/** Rewrites the package's combination. It is fitted on development news, as `balanced` has learnt the training news. */
+/** Fits what `models/weights/cross-combination.json` holds, on development news, as `balanced` has learnt the training news. */
 async function combination(workspace: Workspace): Promise<void> {
-  const documents = await documentsOf(workspace, [["open", "aida-testa", 80]]);
+  const documents = await documentsOf(workspace, [["open", "aida-testa", 40]]);
   const examples = documents.map(({ text, mentions = [] }) => ({ text, mentions }));
   const encoder = await CrossEncoder.open(await locateStart({ model: readyCrossEncoder("en")! }));
   const answers = await KnowledgeBase.using(await workspace.kb("open"), (kb) => callsOf(kb, encoder, examples));
   await encoder.close();
   const fitted = fitCombination(answers);
-  writeFileSync(combinationPath(), `${JSON.stringify(fitted, null, 2)}\n`);
+  writeFileSync(join(workspace.folder, "cross-combination.json"), `${JSON.stringify(fitted, null, 2)}\n`);
   const row = startTable("The package's combination (%)", ["mentions", "`balanced`", "`accurate`"]);
   row(
     String(answers.length),

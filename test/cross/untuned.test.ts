@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import { fromHalf, toHalf } from "../../models/half.ts";
-import { Linker, train } from "../../src/index.ts";
+import { Linker, type TrainOptions, train } from "../../src/index.ts";
 import { Draft } from "../../src/kb/draft.ts";
 import { withTrained } from "../../src/kb/weights-file.ts";
 import { NEUTRAL } from "../../src/linking/cross/close-calls.ts";
@@ -43,8 +43,8 @@ test.each([
   [{ profile: "mff", model: "none" }, "needs a model to start from"],
   [{ profile: "mff", model, dev: [files.test] }, "too few examples"],
   [{ profile: "mff", model, job: dirname(file("notes.txt", "")) }, "holds other files"],
-])("training refuses %j", async (options: any, message) => {
-  await expect(train([files.train], kb, options)).rejects.toThrow(message);
+])("training refuses %j", async (options, message) => {
+  await expect(train([files.train], kb, options as TrainOptions)).rejects.toThrow(message);
 });
 
 test("without PyTorch, training gives the command that gets it", async () => {
@@ -68,16 +68,16 @@ test("with a threshold there is no NIL candidate to learn, and a job's folder ta
   );
 });
 
-const entity: any = { id: "a" };
+const entity = { id: "a" };
 
 test("the threshold lies between the matches of links and of NILs", () => {
-  const reading = (match): any => ({
+  const reading = (match) => ({
     options: [
       { option: entity, signals: { match } },
       { option: null, signals: { match: 0 } },
     ],
   });
-  const answers: any = [
+  const answers = [
     [reading(-0.8), "a"],
     [reading(2), "a"],
     [reading(-1.4), null],
@@ -88,7 +88,7 @@ test("the threshold lies between the matches of links and of NILs", () => {
 });
 
 test("a cross-encoder counts where it is right, and for nothing where it misleads", () => {
-  const calls = (sign): any =>
+  const calls = (sign) =>
     Array.from({ length: 40 }, (_, i) => [
       [{ candidates: [{ entity, score: 0.6, signals: {} }], nil: 0.4 }, [i % 2 ? 2 * sign : -2 * sign]],
       i % 2 ? "a" : null,

@@ -9,7 +9,7 @@ import type { Method, MethodOptions } from "../method.ts";
 import { type Combination, combined, matchesOf } from "./close-calls.ts";
 import { findModel, openEncoder, untrained } from "./model.ts";
 
-export const combinationPath = (): string => createRequire(import.meta.url).resolve("#shipped-combination");
+const combinationPath = (): string => createRequire(import.meta.url).resolve("#shipped-combination");
 
 /** The KB's own cross-encoder, or else the ready one. Undefined where it would change nothing. */
 async function openJudge(
