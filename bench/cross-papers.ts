@@ -54,7 +54,7 @@ export async function mffAblations(workspace: Workspace): Promise<void> {
   const row = startTable("`mff` by its signals (% of mentions right)", ["data", "mentions", ...Object.keys(ABLATIONS)]);
   const tests: [RunName, Source][] = [
     ["baike-mff", ["baike-senses", "test"]],
-    ["open-mff", ["open", "aida-testb", 100]],
+    ["open-mff", ["open", "aida-testb", 60]],
   ];
   for (const [name, source] of tests) {
     const lists = [await documentsOf(workspace, RUNS[name].dev), await documentsOf(workspace, [source])];

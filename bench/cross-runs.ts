@@ -35,14 +35,14 @@ function run(
 const multitask = { ...SMALL, profile: "multitask" } as const;
 const [CFET, SOME_FINANCE]: Source[] = [
   ["typing", "cfet-train"],
-  ["finance", "train", 3000],
+  ["finance", "train", 2000],
 ];
 
 export const RUNS = {
   "baike-mff": run("baike", BAIKE, { profile: "mff" }),
   "baike-multitask": run("baike", BAIKE, { profile: "multitask" }),
-  "baike-accurate": run("baike", BAIKE, { profile: "accurate", epochs: 4 }),
-  "finance-accurate": run("finance", "finance", { ...SMALL, profile: "accurate" }),
+  "baike-accurate": run("baike", BAIKE, { profile: "accurate", epochs: 3 }),
+  "finance-accurate": run("finance", "finance", { ...SMALL, epochs: 1, profile: "accurate" }),
   "aida-accurate": run("aida", "aida", { ...SMALL, epochs: 1, profile: "accurate" }, undefined, [["aida", "testa"]]),
   "finance-candidate": run("candidate", "finance", multitask, [SOME_FINANCE]),
   "finance-threshold": run("threshold", "finance", { ...multitask, nil: "threshold" }, [SOME_FINANCE]),
@@ -53,8 +53,8 @@ export const RUNS = {
     "open",
     "open",
     { ...SMALL, profile: "mff" },
-    [["open", "aida-train", 120]],
-    [["open", "aida-testa", 40]],
+    [["open", "aida-train", 100]],
+    [["open", "aida-testa", 30]],
   ),
 } satisfies Record<string, Run>;
 

@@ -20,7 +20,7 @@ export async function trainCommand(files: string[], flags: KbFlags & TableFlags 
         ["checked on", `${counted(mentions.dev)} mentions`],
         ...(device ? [["fine-tuned on", device]] : []),
         ...(before === undefined ? [] : [["accuracy before", percent(before)]]),
-        ["accuracy after", percent(after!)],
+        ...(after === undefined ? [] : [["accuracy after", percent(after)]]),
       ]),
     );
   }

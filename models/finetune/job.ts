@@ -96,7 +96,13 @@ function startingWeights(start: Start, { entities, links, types, checks }: Job):
   );
 }
 
-export const readResult = (folder: string): JobResult | undefined => readModelJson(folder, RESULT_FILE);
+/** Undefined until the job has been run. */
+export function readResult(folder: string): JobResult | undefined {
+  const result = readModelJson<JobResult>(folder, RESULT_FILE);
+  if (result && !existsSync(join(folder, TUNED_FILE)))
+    throw new ModelError(`${folder} has ${RESULT_FILE} but no ${TUNED_FILE}; copy both from where the job ran`);
+  return result;
+}
 
 /** Writes a job, unless the folder has it already. The default folder is named by the job, so that a rerun resumes. */
 export function writeJob(job: Job, start: Start, given?: string): string {

@@ -13,7 +13,8 @@ export interface CrossOutcome {
   mentions: { training: number; dev: number };
   /** With the profile's old model. Without one, `accurate` is compared with `balanced`, and the others with nothing. */
   before?: number;
-  after: number;
+  /** Undefined if the development mentions have only types. */
+  after?: number;
   /** What the model was fine-tuned on. */
   device: string;
 }
@@ -54,9 +55,15 @@ export async function withFineTuned(
   );
   const files = new Map([...readTrained(directory, manifest), ...filesOf(profile, model)]);
   const mentions = { training: labelsIn(training), dev: labelsIn(dev) };
+  const hasLinks = dev.some((example) => example.mentions.some(({ entity }) => entity !== undefined));
   const next = await withTrained(draft, manifest, files);
   return {
     manifest: next,
-    outcome: { mentions, before: old ?? balanced?.before, after: accuracy, device: tuned.device },
+    outcome: {
+      mentions,
+      before: old ?? balanced?.before,
+      after: hasLinks ? accuracy : undefined,
+      device: tuned.device,
+    },
   };
 }
