@@ -2,8 +2,9 @@
 import { readFileSync } from "node:fs";
 import { CrossEncoder, type Tuning } from "../../../models/cross/cross-encoder.ts";
 import { locateStart, type StartName } from "../../../models/cross/start.ts";
+import { ModelError } from "../../../models/error.ts";
 import type { OnDownload } from "../../../models/model-files.ts";
-import { describeNewerFormat, InputError, KbError } from "../../errors.ts";
+import { describeNewerFormat, KbError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { type TrainedFiles, trainedPaths } from "../../kb/weights-file.ts";
 import type { CrossProfile } from "../profiles.ts";
@@ -34,8 +35,8 @@ export function findModel<Settings>(kb: KnowledgeBase, profile: CrossProfile): C
   return { ...saved, path };
 }
 
-export function untrained(profile: CrossProfile, reason: string): InputError {
-  return new InputError(
+export function untrained(profile: CrossProfile, reason: string): ModelError {
+  return new ModelError(
     `the profile ${profile} needs a fine-tuned model, ${reason}; run "sixhop train FILE --kb KB --profile ${profile}"`,
   );
 }
