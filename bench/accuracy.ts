@@ -4,6 +4,9 @@ import type { Scores } from "../src/evaluation/evaluation.ts";
 import { check, figure, percent, sixhop, startTable, timed } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** `aida` has no aliases, only the candidates that its documents give. The other two mark one name in each text. */
+const SPANS_ONLY = ["aida", "baike-senses", "finance"];
+
 const SETS = [
   { name: "aida", file: "testb", bsaedFloor: 0.87 },
   { name: "chess", file: "test", bsaedFloor: 0.88 },
@@ -11,6 +14,8 @@ const SETS = [
   { name: "open", file: "aida-testb", floor: 0.78 },
   { name: "open", file: "msnbc", floor: 0.84 },
   { name: "open", file: "kore50" },
+  { name: "baike-senses", file: "test", floor: 0.56 },
+  { name: "finance", file: "test" },
 ];
 
 async function evaluate(path: string, kb: string, profile: string, ...flags: string[]): Promise<Scores> {
@@ -36,8 +41,7 @@ export async function accuracy(workspace: Workspace): Promise<void> {
     const scores: Scores[] = [];
     for (const profile of profiles) scores.push(await evaluate(path, kb, profile));
     const [, bsaed, , balanced] = scores;
-    // That KB has no aliases, only the candidates that its documents give.
-    const found = name === "aida" ? undefined : await evaluate(path, kb, "balanced", "--detect");
+    const found = SPANS_ONLY.includes(name) ? undefined : await evaluate(path, kb, "balanced", "--detect");
     const [mentions, measure] =
       name === "aida" ? (["linkedMentions", "accuracyLinked"] as const) : (["mentions", "accuracyAll"] as const);
     const figures = [...scores.map((one) => one[measure]), balanced.candidateRecall, balanced.calibrationError].map(
@@ -77,16 +81,20 @@ export async function training(workspace: Workspace): Promise<void> {
     const accuracies = scores.map(({ accuracyLinked, accuracyAll }) =>
       name === "aida" ? accuracyLinked! : accuracyAll!,
     );
-    const found = name === "aida" ? "" : endToEnd(await evaluate(test, kb, "balanced", "--detect"));
+    const found = SPANS_ONLY.includes(name) ? "" : endToEnd(await evaluate(test, kb, "balanced", "--detect"));
     row(`\`${name}\``, source, training ? figure(training.seconds) : "", ...accuracies.map(percent), found);
     return accuracies;
   }
-  const [fast, balanced] = await measure("aida", workspace.path("aida", "testb"), "labels", [
-    workspace.path("aida", "train"),
-    "--dev",
-    workspace.path("aida", "testa"),
-  ]);
+  const labelled = (name: string, dev: string, test: string): Promise<number[]> =>
+    measure(name, workspace.path(name, test), "labels", [
+      workspace.path(name, "train"),
+      "--dev",
+      workspace.path(name, dev),
+    ]);
+  const [fast, balanced] = await labelled("aida", "testa", "testb");
   check(fast >= 0.935 && balanced >= fast, "on aida, fast reaches 93.5 and balanced no less");
+  check((await labelled("baike-senses", "dev", "test"))[1] >= 0.88, "on baike-senses, balanced reaches 88");
+  check((await labelled("finance", "dev", "test"))[1] >= 0.94, "on finance, balanced reaches 94");
   const [, chess] = await measure("chess", workspace.path("chess", "test"), "its own links", []);
   check(chess >= 0.915, "on chess, its own links reach 91.5");
   const news = workspace.path("open", "aida-testb");

@@ -33,6 +33,14 @@ export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T;
   return { result, seconds: (performance.now() - start) / 1000 };
 }
 
+/** The same in this process's processor time, which other work on the machine changes little. */
+export async function costed<T>(work: () => Promise<T>): Promise<{ result: T; seconds: number }> {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return { result, seconds: (user + system) / 1e6 };
+}
+
 /** Runs the command in a new process, and gives its standard output. */
 export async function sixhop(args: string[], env: Record<string, string> = {}): Promise<string> {
   const options = { maxBuffer: 1 << 30, env: { ...process.env, ...env } };

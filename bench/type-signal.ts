@@ -11,10 +11,10 @@ import { withoutQualifier } from "../src/text/names.ts";
 import { CascadeTrainer } from "../src/training/cascade-trainer.ts";
 import { Course, type Example } from "../src/training/course.ts";
 import { startOf } from "../src/training/session.ts";
-import { figure, percent, startTable, timed } from "./report.ts";
+import { costed, figure, percent, startTable } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
-const SETS = { aida: ["train", "testa", "testb"], open: ["aida-train", "aida-testa", "aida-testb"] };
+const SETS = { open: ["aida-train", "aida-testa", "aida-testb"], aida: ["train", "testa", "testb"] };
 const MIN_CHANCE = 0.01;
 const OPENING = 140;
 
@@ -52,7 +52,14 @@ async function typedCopy(workspace: Workspace, name: string, examples: Example[]
 
 /** What agreement of types adds to a trained `balanced`, and what it costs. */
 async function typeSignal(workspace: Workspace): Promise<void> {
-  const columns = ["KB", "signals", "testa", "testb", "seconds to train the last stage", "seconds to link testa"];
+  const columns = [
+    "KB",
+    "signals",
+    "testa",
+    "testb",
+    "processor seconds to train the last stage",
+    "processor seconds to link testa",
+  ];
   const row = startTable("The type signal (% of all mentions right)", columns);
   for (const [name, files] of Object.entries(SETS)) {
     const [training, dev, test] = (await Promise.all(
@@ -66,11 +73,11 @@ async function typeSignal(workspace: Workspace): Promise<void> {
       await trainer.fit([course]);
       for (const without of [["types"], []]) {
         options.without = without;
-        const fitting = await timed(() =>
+        const fitting = await costed(() =>
           trainer.fitDense([course], reader, denseStageOf(kb, shipped, reader)?.forest),
         );
         const ranking = { weights: trainer.weights, dense: denseStageOf(kb, trainer.weights, reader) };
-        const { result, seconds } = await timed(() => course.accuracy(ranking));
+        const { result, seconds } = await costed(() => course.accuracy(ranking));
         const accuracies = [result, await exam.accuracy(ranking)].map(percent);
         row(
           `\`${name}\``,

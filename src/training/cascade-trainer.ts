@@ -23,6 +23,8 @@ export interface TrainerOptions {
   seed: number;
   /** Whether the weights are for the one course's KB, and so may learn its types. */
   isForOneKb?: boolean;
+  /** Whether to learn the words around each name of the one course. */
+  hasUsage?: boolean;
   /** Groups of signals to do without. */
   without?: string[];
   onProgress?: OnProgress;
@@ -44,7 +46,7 @@ export class CascadeTrainer {
 
   /** The levels that need no encoder. */
   async fit(courses: Course[]): Promise<void> {
-    if (this.weights.knowsEntities) {
+    if (this.#options.hasUsage) {
       const usages = await learnUsage(courses[0], this.weights, this.#options.onProgress);
       this.#adopt(usages.map((usage) => ({ usage })));
     }

@@ -18,6 +18,8 @@ const MIN_HELD_OUT = 10;
 const HELD_OUT_EVERY = 7;
 /** The encoder takes ten times as long as all the rest, which a gain within chance is not worth. */
 const MIN_ENCODER_GAIN = 0.002;
+/** Of the errors. Usage remembers the training documents' topics, which development documents share more than later ones. */
+const MIN_USAGE_GAIN = 0.15;
 const HIDDEN_SHARE = 0.04;
 /** Labels that mark less of what looks like a name are partial, and would teach the detector to miss names. */
 const MIN_MARKED_SHARE = 0.7;
@@ -142,6 +144,19 @@ export function startOf({ manifest }: KnowledgeBase, shipped: Weights): Weights 
   return { ...shipped, associations, dense: [], isGeneral: undefined };
 }
 
+/** The stages that need no encoder, and their accuracy: with the names' usage only where that mends many errors. */
+async function fitSparse(course: Course, start: Weights, material: Material): Promise<[CascadeTrainer, number]> {
+  async function fit(hasUsage: boolean): Promise<[CascadeTrainer, number]> {
+    const trainer = new CascadeTrainer(start, { ...material, isForOneKb: true, hasUsage });
+    await trainer.fit([course]);
+    return [trainer, await accuracyOf(course, trainer.weights, material)];
+  }
+  const plain = await fit(false);
+  if (!start.knowsEntities || plain[1] === 1) return plain;
+  const full = await fit(true);
+  return full[1] - plain[1] >= MIN_USAGE_GAIN * (1 - plain[1]) ? full : plain;
+}
+
 /** Learns a KB's weights. It always starts from the package's, so the same material gives the same weights. */
 export async function learn(kb: KnowledgeBase, material: Material): Promise<Outcome> {
   const { labelled, unlabelled, reader } = material;
@@ -153,12 +168,9 @@ export async function learn(kb: KnowledgeBase, material: Material): Promise<Outc
   const { sightings, commonWords } = unlabelled
     ? (await withSightings(kb, shipped, unlabelled.flatMap(pagesOf), material))[0]
     : old;
-  const trainer = new CascadeTrainer(
-    { ...startOf(kb, shipped), sightings, commonWords, knowsEntities: labelled !== undefined },
-    { ...material, isForOneKb: true },
-  );
-  await trainer.fit([course]);
-  let best = { weights: trainer.weights, after: await accuracyOf(course, trainer.weights, material) };
+  const start = { ...startOf(kb, shipped), sightings, commonWords, knowsEntities: labelled !== undefined };
+  const [trainer, accuracy] = await fitSparse(course, start, material);
+  let best = { weights: trainer.weights, after: accuracy };
   if (reader) {
     await trainer.fitDense([course], reader, denseStageOf(kb, shipped, reader)?.forest);
     const after = await accuracyOf(course, trainer.weights, material);
