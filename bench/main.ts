@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
 import { accuracy, training } from "./accuracy.ts";
+import { chineseSuites } from "./chinese.ts";
+import { crossSuites } from "./cross.ts";
 import { importGrowth, importSpeed, updateSpeed, wikitextSpeed } from "./import.ts";
 import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
@@ -10,6 +12,7 @@ import { peers } from "./peers.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
 import { signals } from "./signals.ts";
 import { linkSpeed } from "./speed.ts";
+import { typeSignal } from "./type-signal.ts";
 import { typing } from "./typing.ts";
 import { typingCost } from "./typing-cost.ts";
 import { Workspace } from "./workspace.ts";
@@ -21,6 +24,9 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   ablations,
   typing,
   "typing-cost": typingCost,
+  "type-signal": typeSignal,
+  ...chineseSuites,
+  ...crossSuites,
   peers,
   kernel,
   link: linkSpeed,

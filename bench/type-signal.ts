@@ -51,7 +51,7 @@ async function typedCopy(workspace: Workspace, name: string, examples: Example[]
 }
 
 /** What agreement of types adds to a trained `balanced`, and what it costs. */
-async function typeSignal(workspace: Workspace): Promise<void> {
+export async function typeSignal(workspace: Workspace): Promise<void> {
   const columns = [
     "KB",
     "signals",
@@ -91,5 +91,3 @@ async function typeSignal(workspace: Workspace): Promise<void> {
     });
   }
 }
-
-export const typeSignalSuites = { "type-signal": typeSignal };

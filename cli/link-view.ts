@@ -1,5 +1,6 @@
 import type { LinkedDocument, LinkedMention, RankedCandidate, Support } from "../src/documents/document.ts";
 import { stringifyJson } from "../src/files/json.ts";
+import { deepest } from "../src/kb/types.ts";
 import { oneLine } from "./output.ts";
 import { shortened, table } from "./table.ts";
 
@@ -42,10 +43,6 @@ function candidateCells(candidate: RankedCandidate): string[] {
   ];
 }
 
-/** The types that have none below them. */
-const finest = (types: string[]): string[] =>
-  types.filter((type) => !types.some((other) => other.startsWith(`${type}/`)));
-
 function mentionRows(mention: LinkedMention): string[][] {
   const { start, end, text, entity, name, score, types, ranking, support = [] } = mention;
   const listed = ranking ?? (entity === null ? [] : [{ entity, name: name!, score }]);
@@ -54,7 +51,7 @@ function mentionRows(mention: LinkedMention): string[][] {
     [
       `${start}-${end}`,
       shortened(text, 40),
-      ...(winner ? candidateCells(winner) : [["NIL", ...finest(types).slice(0, SHOWN_TYPES)].join(" ")]),
+      ...(winner ? candidateCells(winner) : [["NIL", ...deepest(types).slice(0, SHOWN_TYPES)].join(" ")]),
     ],
     ...runnersUp.map((other) => ["", "  or", ...candidateCells(other!)]),
     ...support.flatMap(supportRows),

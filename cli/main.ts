@@ -31,8 +31,8 @@ function command(
 const {
   buildsKb,
   changesKb,
-  tables,
   count,
+  documents,
   entityTables,
   force,
   json,
@@ -47,7 +47,7 @@ const {
 
 command(
   "import <files...>",
-  "build a KB from a MediaWiki or Wikidata dump, or from entities in CSV or JSON",
+  "build a KB from a MediaWiki or Wikidata dump, from Baidu Baike, or from entities in CSV or JSON",
   async () => (await import("./import.ts")).importCommand,
   buildsKb,
   entityTables,
@@ -55,7 +55,10 @@ command(
   force,
   json,
 )
-  .option("--format <name>", "mediawiki, wikidata, csv, json or jsonl (default: as each file begins)")
+  .option(
+    "--format <name>",
+    "mediawiki, wikidata, csv, json, jsonl, ccks, ccks-array, baike, cndbpedia or ownthink (default: as each file begins)",
+  )
   .option("--top <n>", "keep only the n most linked entities", count)
   .option(
     "--class <ids>",
@@ -75,7 +78,7 @@ command(
 
 command(
   "link [files...]",
-  "link text files, folders, documents in JSON Lines or CSV, or standard input",
+  "link text files, folders, documents in JSON Lines, CSV or CCKS rows, or standard input",
   async () => (await import("./link.ts")).linkCommand,
   readsKb,
   profile,
@@ -103,7 +106,7 @@ command(
   "learn a KB's weights from labelled documents or, with none, from its wiki's own links",
   async () => (await import("./train.ts")).trainCommand,
   changesKb,
-  tables,
+  documents,
   json,
   training,
 );

@@ -49,14 +49,15 @@ function column(text: string, earlier?: Record<string, string>): Record<string, 
   return { ...earlier, [field]: header };
 }
 
+export const encoding: Options = (command) =>
+  command.option("--encoding <name>", "of the input, such as gb18030 or windows-1252 (default: utf-8)");
+
 export const tables: Options = (command) =>
-  command
-    .option(
-      "--column <field=header>",
-      "the column of a field that has none of the usual names; may be repeated",
-      column,
-    )
-    .option("--encoding <name>", "of the input, such as gb18030 or windows-1252 (default: utf-8)");
+  encoding(command).option(
+    "--column <field=header>",
+    "the column of a field that has none of the usual names; may be repeated",
+    column,
+  );
 
 export const changesKb: Options = (command) =>
   force(command)
@@ -81,7 +82,7 @@ export interface DocumentFlags extends TableFlags {
   format?: DocumentFormat;
 }
 
-const documents: Options = (command) =>
+export const documents: Options = (command) =>
   tables(command).addOption(
     new Option("--format <name>", "how to read the input (default: by extension, else as it begins)").choices(
       DOCUMENT_FORMATS,

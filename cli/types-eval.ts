@@ -8,7 +8,7 @@ import { scoreRows } from "./types-view.ts";
 export async function typesEvalCommand(files: string[], flags: TyperFlags): Promise<void> {
   const { result: scores } = await withProgress(async (onProgress) => {
     const typer = await Typer.open(flags.model, { encoder: flags.encoder, onProgress });
-    return typer.evaluate(files).finally(() => typer.close());
+    return typer.evaluate(files, flags).finally(() => typer.close());
   });
   if (wantsJson(flags)) printJson(scores);
   else console.log(table([["mentions", counted(scores.mentions)], ...scoreRows(scores)]));

@@ -47,7 +47,7 @@ export async function typesTagCommand(
   const printsResults = flags.output === undefined && process.stdout.isTTY;
   async function* entries(): AsyncIterable<Entry> {
     yield* marked;
-    yield* readTypingDocuments(files);
+    yield* readTypingDocuments(files, { encoding: flags.encoding });
   }
 
   const progress = new Progress();

@@ -1,4 +1,5 @@
 import { stringifyJson } from "../src/files/json.ts";
+import { deepest } from "../src/kb/types.ts";
 import type { TypedDocument, TypedMention, TypingScores } from "../src/typer.ts";
 import { oneLine, percent } from "./output.ts";
 import { shortened, table } from "./table.ts";
@@ -13,8 +14,7 @@ export function scoreRows({ strictAccuracy, macroF1, microF1 }: TypingScores): s
 
 /** A path shows its ancestors, so only the deepest types are listed. */
 function mentionRow({ start, end, text, types, typeScores }: TypedMention): string[] {
-  const deepest = types.filter((type) => !types.some((other) => other.startsWith(`${type}/`)));
-  const listed = deepest.map((type) => `${type} ${typeScores[type].toFixed(2)}`);
+  const listed = deepest(types).map((type) => `${type} ${typeScores[type].toFixed(2)}`);
   return [`${start}-${end}`, shortened(text, 40), listed.join(", ")];
 }
 

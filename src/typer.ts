@@ -78,9 +78,9 @@ export class Typer {
    * @example
    * const { strictAccuracy, macroF1, microF1 } = await typer.evaluate(["test.jsonl"]);
    */
-  async evaluate(files: string[]): Promise<TypingScores> {
+  async evaluate(files: string[], { encoding }: { encoding?: string } = {}): Promise<TypingScores> {
     const evaluation = new TypingEvaluation();
-    for await (const { text, mentions: gold, place } of readLabelled(files)) {
+    for await (const { text, mentions: gold, place } of readLabelled(files, { encoding })) {
       const { mentions } = await this.tag({ text, mentions: gold.map(({ start, end }) => ({ start, end })) }).catch(
         (error: unknown) => Promise.reject(error instanceof InputError ? new InputError(error.message, place) : error),
       );
@@ -104,7 +104,7 @@ export class Typer {
     const { text } = document;
     const given = mentionsOf(document);
     if (given.length === 0) return { ...document, mentions: [] };
-    const model = this.#own ?? shippedFor(text);
+    const model = this.#own ?? shippedFor(text, given);
     const typed = new Map<Mention, TypedMention>();
     for await (const [mention, encoded] of encodeMentions(await this.#encoderFor(model), text, given)) {
       const probabilities = model.probabilities(encoded);
@@ -133,8 +133,10 @@ export class Typer {
   }
 }
 
-function shippedFor(text: string): TypingModel {
-  const found = languageOfTexts([text]);
+/** By the text around its first mention, as Chinese borrows long names in Latin letters. */
+function shippedFor(text: string, [{ start, end }]: Mention[]): TypingModel {
+  const around = text.slice(0, start) + text.slice(end);
+  const found = languageOfTexts([/\p{L}/u.test(around) ? around : text]);
   const language = SHIPPED_LANGUAGES.find((each) => each === found);
   if (language) return shippedModelOf(language);
   throw new InputError("the package types only English and Chinese text; train a model for this language");

@@ -16,3 +16,7 @@ export function withAncestors(types: string[]): string[] {
   ]);
   return [...new Set(paths)];
 }
+
+/** The types that have none below them. */
+export const deepest = (types: string[]): string[] =>
+  types.filter((type) => !types.some((other) => other.startsWith(`${type}/`)));

@@ -3,12 +3,12 @@ import { chooseEncoder } from "../../models/catalogue.ts";
 import type { Encoder } from "../../models/encoder.ts";
 import type { OnDownload } from "../../models/model-files.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import { byPosition, type Span } from "../text/offsets.ts";
+import type { Span } from "../text/offsets.ts";
 import { TypingModel } from "../typing/model.ts";
+import { encodeMentions, SHORT_PASSAGES } from "../typing/passages.ts";
 import { SHIPPED_LANGUAGES, shippedTypingModel } from "../typing/shipped.ts";
 import { impliedTypes } from "./implied-types.ts";
 import { type DenseWeights, denseWeightsFor, mayBeAmong, type Weights } from "./learned/weights.ts";
-import { readMentions } from "./passes.ts";
 
 const opened = new WeakMap<object, TypingModel>();
 
@@ -45,10 +45,9 @@ export class ContextTyper {
 
   /** The types of each span, in their order. */
   async typesOf(text: string, spans: Span[]): Promise<string[][]> {
-    const ordered = spans.toSorted(byPosition);
     const types = new Map<Span, string[]>();
-    for await (const [place, mention] of readMentions(this.#encoder, text, ordered))
-      types.set(ordered[place], impliedTypes(this.#model, this.#model.probabilities(mention)));
+    for await (const [span, mention] of encodeMentions(this.#encoder, text, spans, SHORT_PASSAGES))
+      types.set(span, impliedTypes(this.#model, this.#model.probabilities(mention)));
     return spans.map((span) => types.get(span)!);
   }
 

@@ -1,3 +1,4 @@
+import { nilTypeOf } from "../documents/ccks-types.ts";
 import type { LinkedMention } from "../documents/document.ts";
 import { typePath } from "../kb/types.ts";
 import { byPosition } from "../text/offsets.ts";
@@ -26,6 +27,10 @@ export async function fillTypes(
     if (mention.types.length === 0) mention.types = [...sources.get(keyOf(mention))!.types];
 }
 
+/** The package's Chinese model says `/人` for `/person`. */
+const inEnglish = (type: string): string =>
+  /^\/\p{sc=Han}+$/u.test(type) ? `/${nilTypeOf([type]).toLowerCase()}` : type;
+
 /** Keeps the mentions that are under one of some types, in any letter case. */
 export function underTypes(mentions: LinkedMention[], types: string[]): LinkedMention[] {
   const wanted = new Set(
@@ -35,5 +40,7 @@ export function underTypes(mentions: LinkedMention[], types: string[]): LinkedMe
         .toLowerCase(),
     ),
   );
-  return mentions.filter((mention) => mention.types.some((type) => wanted.has(type.toLowerCase())));
+  return mentions.filter((mention) =>
+    mention.types.some((type) => wanted.has(type.toLowerCase()) || wanted.has(inEnglish(type))),
+  );
 }

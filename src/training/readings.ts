@@ -6,8 +6,7 @@ import type { OnProgress } from "../kb/build/report.ts";
 import type { DenseReader } from "../linking/learned/dense-reader.ts";
 import { joined } from "../linking/learned/reading.ts";
 import type { DenseWeights, Weights } from "../linking/learned/weights.ts";
-import { readMentions } from "../linking/passes.ts";
-import { byPosition } from "../text/offsets.ts";
+import { encodeMentions, SHORT_PASSAGES } from "../typing/passages.ts";
 import { type Course, FOLDS } from "./course.ts";
 import { breathe } from "./lessons.ts";
 import { TypeLearner, typedMentions } from "./types.ts";
@@ -60,9 +59,8 @@ export async function learnReadings(
   try {
     let done = 0;
     for (const [{ text, mentions }, fold] of course.folded()) {
-      const wanted = mentions.filter((mention) => keys.has(mention) || types.has(mention)).sort(byPosition);
-      for await (const [place, read] of readMentions(reader.encoder, text, wanted)) {
-        const mention = wanted[place];
+      const wanted = mentions.filter((mention) => keys.has(mention) || types.has(mention));
+      for await (const [mention, read] of encodeMentions(reader.encoder, text, wanted, SHORT_PASSAGES)) {
         if (types.has(mention)) learner.add(read, types.get(mention)!, fold);
         if (keys.has(mention))
           addTo(byName, keys.get(mention)!, {

@@ -1,5 +1,6 @@
 // The two forms in which FIGER and OntoNotes circulate. Each becomes a document whose words are joined by spaces.
 import { z } from "zod";
+import { fromCcks, isCcksRow } from "../documents/ccks.ts";
 import { checkDocument } from "../documents/check.ts";
 import type { Document } from "../documents/document.ts";
 import { InputError } from "../errors.ts";
@@ -53,10 +54,12 @@ function fromContext(value: unknown): Document {
   };
 }
 
-/** Checks a JSON value in either of those forms, or in ours. */
+/** Checks a JSON value in either of those forms, in ours, or as a CCKS row. */
 export function fromAnyForm(value: unknown): Document {
   const has = (field: string): boolean => typeof value === "object" && value !== null && field in value;
   if (has("mention_span")) return checkDocument(fromContext(value), "indexes");
   if (has("tokens") && !has("text")) return checkDocument(fromSentence(value), "indexes");
-  return checkDocument(value, "codePoints");
+  if (!isCcksRow(value)) return checkDocument(value, "codePoints");
+  const { id, text, mentions } = fromCcks(value, undefined);
+  return { id, text, mentions };
 }

@@ -36,15 +36,23 @@ function gather(layers: Float32Array[], width: number, first: number, count: num
   return quantise(tokens);
 }
 
-/** Cuts a mention and its context out of a pass. A span that holds no token takes the nearest one. */
-export function sampleOf({ pass, text, span }: EncodedMention): Sample {
-  const { starts, ends, last } = pass;
+/** A mention's first token, and the one after its last. A span that holds no token takes the nearest one. */
+export function tokensOf({ pass: { starts, ends }, span }: EncodedMention): [first: number, end: number] {
   const separator = starts.length - 1;
-  const width = last.length / starts.length;
   const found = ends.findIndex((end) => end > span.start);
   const first = Math.min(found < 0 ? separator : found, separator - 1);
   let end = first + 1;
   while (end < separator && starts[end] < span.end) end++;
+  return [first, end];
+}
+
+/** Cuts a mention and its context out of a pass. */
+export function sampleOf(mention: EncodedMention): Sample {
+  const { pass, text, span } = mention;
+  const { starts, last } = pass;
+  const separator = starts.length - 1;
+  const width = last.length / starts.length;
+  const [first, end] = tokensOf(mention);
   const before = Math.max(0, first - 1);
   return {
     mention: gather(layersOf(pass), width, first, Math.min(end - first, MENTION_TOKENS), 1),

@@ -25,6 +25,8 @@ export interface TrainTypesOptions {
   epochs?: number;
   /** The same files and seed give the same model. */
   seed?: number;
+  /** Of the files, if not UTF-8. */
+  encoding?: string;
   onProgress?: OnProgress;
 }
 
@@ -53,13 +55,13 @@ type Corpus = Record<(typeof PARTS)[number], Spill<Labelled>>;
 async function gather(
   files: Record<keyof Corpus, string[]>,
   corpus: Corpus,
-  onProgress?: OnProgress,
+  { encoding, onProgress }: TrainTypesOptions,
 ): Promise<{ mentions: TrainTypesReport["mentions"]; language: string }> {
   const mentions = { training: 0, dev: 0, unlabelled: 0 };
   const types = new Set<string>();
   const sample: string[] = [];
   for (const part of PARTS) {
-    for await (const { place, ...document } of readLabelled(files[part])) {
+    for await (const { place, ...document } of readLabelled(files[part], { encoding })) {
       corpus[part].push(document);
       mentions[part] += document.mentions.length;
       mentions.unlabelled += document.unlabelled;
@@ -93,7 +95,7 @@ export async function trainTypes(
   const corpus: Corpus = { training: new Spill(), dev: new Spill() };
   const opened: { close: () => void | Promise<void> }[] = Object.values(corpus);
   try {
-    const { mentions, language } = await gather({ training: files, dev }, corpus, onProgress);
+    const { mentions, language } = await gather({ training: files, dev }, corpus, options);
     const name = encoderName(choice, language);
     prepareFolder(folder);
     const encoder = await openEncoder(name, onProgress);

@@ -55,6 +55,8 @@ test("where the KB has no types, the context's count for `types`", async () => {
 test("Chinese NIL mentions are typed too", async () => {
   const text = "著名作家林岚峻昨天在北京出席了新书发布会。";
   const chinese = await Linker.open((await imported([example("zh/entities.jsonl")], { encoder: undefined })).directory);
-  const { mentions } = await chinese.link({ text, mentions: spansOf(text, "林岚峻") }).finally(() => chinese.close());
+  const { mentions } = await chinese
+    .link({ text, mentions: spansOf(text, "林岚峻") }, { types: ["/person"] })
+    .finally(() => chinese.close());
   expect(mentions).toMatchObject([{ entity: null, types: ["/人"] }]);
 });

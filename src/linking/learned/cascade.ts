@@ -93,13 +93,7 @@ export async function runCascade(scene: Scene, lent: WideName[], observer?: Obse
   );
   for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, limit));
   const lasts = doubted.map(([contest]) => contest);
-  const strangers = dense.typing ? strangersAmong(verdicts, scene) : [];
-  const read = new Set([...lasts, ...strangers]);
-  await dense.reader.read(
-    scene.text,
-    verdicts.map(([contest]) => contest).filter((contest) => read.has(contest)),
-    new Set(lasts),
-  );
+  await dense.reader.read(scene.text, new Set(lasts), strangersAmong(verdicts, scene));
   measure("dense", scene, lasts);
   if (!isObserved("dense", lasts)) addScores(dense.forest, lasts);
   return verdicts;

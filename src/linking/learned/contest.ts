@@ -2,7 +2,7 @@ import { softmax } from "../../../models/choices.ts";
 import { floatSource } from "../../../models/vectors.ts";
 import type { Span } from "../../text/offsets.ts";
 import type { TypingModel } from "../../typing/model.ts";
-import type { ReadMention } from "../passes.ts";
+import type { EncodedMention } from "../../typing/sample.ts";
 import type { WideName } from "./names.ts";
 import type { FoundCandidate } from "./wide-finder.ts";
 
@@ -23,7 +23,7 @@ export class Contest {
   /** How sure it is of its likeliest answer. */
   certainty = 0.5;
   /** Set once the encoder has read the mention. */
-  mention: ReadMention | undefined;
+  mention: EncodedMention | undefined;
   #typeChances: Float32Array | undefined;
 
   constructor(name: WideName, candidates: FoundCandidate[], rows: Float32Array, span?: Span) {

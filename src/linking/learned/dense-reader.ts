@@ -2,9 +2,10 @@ import type { Encoder, TokenVectors } from "../../../models/encoder.ts";
 import { VectorCache } from "../../../models/vector-cache.ts";
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import type { TypingModel } from "../../typing/model.ts";
+import { encodeMentions, SHORT_PASSAGES } from "../../typing/passages.ts";
+import { type EncodedMention, tokensOf } from "../../typing/sample.ts";
 import { typingModelOf } from "../context-types.ts";
 import { EntityVectors } from "../entity-vectors.ts";
-import { type ReadMention, readMentions } from "../passes.ts";
 import type { Contest } from "./contest.ts";
 import type { Reading } from "./reading.ts";
 import { canRead, type DenseWeights, denseWeightsFor, type Weights } from "./weights.ts";
@@ -53,22 +54,22 @@ export class DenseReader {
     await this.encoder.close();
   }
 
-  /** Reads the `doubted` among some contests, with their candidates. All are in the order of their spans, and keep their place in a pass. */
-  async read(text: string, contests: Contest[], doubted: Set<Contest>): Promise<void> {
+  /** Reads the `doubted` with their candidates. The `others` only get their place in a pass. */
+  async read(text: string, doubted: Set<Contest>, others: Contest[]): Promise<void> {
     this.readings.clear();
     this.vectors.clear();
     const entities = [...doubted].flatMap(({ candidates }) => candidates.map(({ entity }) => entity));
     for (const [i, vector] of (await this.#entities.of(entities)).entries())
       this.vectors.set(entities[i].number, vector);
-    const spans = contests.map(({ span }) => span!);
-    for await (const [place, mention] of readMentions(this.encoder, text, spans)) {
-      const contest = contests[place];
+    const spans = Array.from(new Set([...doubted, ...others]), (contest) => ({ ...contest.span!, contest }));
+    for await (const [{ contest }, mention] of encodeMentions(this.encoder, text, spans, SHORT_PASSAGES)) {
       contest.mention = mention;
       if (doubted.has(contest)) this.readings.set(contest, await this.readingOf(mention));
     }
   }
 
-  async readingOf({ pass, first, after }: ReadMention): Promise<Reading> {
+  async readingOf(mention: EncodedMention): Promise<Reading> {
+    const [{ pass }, [first, after]] = [mention, tokensOf(mention)];
     const count = pass.ids.length;
     const mean = (start: number, end: number): Promise<Float32Array> =>
       this.encoder.meanOfTokens(pass.last, count, Math.max(0, start), Math.min(count, end));
