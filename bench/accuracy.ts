@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Scores } from "../src/evaluation/evaluation.ts";
-import { check, figure, percent, sixhop, startTable, timed } from "./report.ts";
+import { check, figure, measured, percent, sixhop, startTable } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** `aida` has no aliases, only the candidates that its documents give. The other two mark one name in each text. */
@@ -19,7 +19,9 @@ const SETS = [
 ];
 
 async function evaluate(path: string, kb: string, profile: string, ...flags: string[]): Promise<Scores> {
-  return JSON.parse(await sixhop(["eval", path, "--kb", kb, "--profile", profile, ...flags])) as Scores;
+  return JSON.parse(
+    await sixhop(["eval", path, "--kb", kb, "--profile", profile, "--threads", "1", ...flags]),
+  ) as Scores;
 }
 
 const endToEnd = ({ precision, recall, f1 }: Scores): string => [precision, recall, f1].map(percent).join(" / ");
@@ -67,7 +69,7 @@ export async function training(workspace: Workspace): Promise<void> {
   const row = startTable("Training (%)", [
     "KB",
     "trained on",
-    "seconds",
+    "processor seconds",
     "`fast`",
     "`balanced`",
     "raw text: precision / recall / F1",
@@ -76,13 +78,13 @@ export async function training(workspace: Workspace): Promise<void> {
   async function measure(name: string, test: string, source: string, args?: string[]): Promise<number[]> {
     rmSync(kb, { recursive: true, force: true });
     cpSync(await workspace.kb(name), kb, { recursive: true });
-    const training = args && (await timed(() => sixhop(["train", ...args, "--kb", kb])));
+    const training = args && (await measured(["train", ...args, "--kb", kb]));
     const scores = [await evaluate(test, kb, "fast"), await evaluate(test, kb, "balanced")];
     const accuracies = scores.map(({ accuracyLinked, accuracyAll }) =>
       name === "aida" ? accuracyLinked! : accuracyAll!,
     );
     const found = SPANS_ONLY.includes(name) ? "" : endToEnd(await evaluate(test, kb, "balanced", "--detect"));
-    row(`\`${name}\``, source, training ? figure(training.seconds) : "", ...accuracies.map(percent), found);
+    row(`\`${name}\``, source, training ? figure(training.processor) : "", ...accuracies.map(percent), found);
     return accuracies;
   }
   const labelled = (name: string, dev: string, test: string): Promise<number[]> =>
