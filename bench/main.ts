@@ -13,7 +13,7 @@ import { queueFaults, queueSpeed } from "./queue.ts";
 import { signals } from "./signals.ts";
 import { linkSpeed } from "./speed.ts";
 import { typeSignal } from "./type-signal.ts";
-import { typing } from "./typing.ts";
+import { casedTyping, typing } from "./typing.ts";
 import { typingCost } from "./typing-cost.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -23,6 +23,7 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   signals,
   ablations,
   typing,
+  "typing-cased": casedTyping,
   "typing-cost": typingCost,
   "type-signal": typeSignal,
   ...chineseSuites,
