@@ -17,6 +17,7 @@ import { type CrossProfile, isCross, TRAINED_PROFILES } from "./linking/profiles
 import { changeKb, type ChangeOptions } from "./sources/change.ts";
 import type { Example } from "./training/course.ts";
 import { checkTuning, type TuningOptions, tuningSchema } from "./training/cross/options.ts";
+import { checkTypes } from "./training/gold-types.ts";
 import type { Material, Outcome } from "./training/session.ts";
 
 /** Training holds its examples in memory, and gains little past this. */
@@ -74,11 +75,13 @@ const optionsSchema = z
 
 async function read(given: Documents | undefined, options: DocumentOptions): Promise<Document[] | undefined> {
   if (!given?.length) return undefined;
-  const all = given.filter((item) => typeof item !== "string").map((document) => checkDocument(document, "indexes"));
+  const all = given
+    .filter((item) => typeof item !== "string")
+    .map((document) => checkTypes(checkDocument(document, "indexes")));
   let [characters, mentions] = [0, 0];
   for await (const entry of readDocuments(listFiles(given.filter((item) => typeof item === "string")), options)) {
     if ("failure" in entry) throw new InputError(entry.failure.error);
-    all.push(entry.document);
+    all.push(checkTypes(entry.document, entry.place));
     [characters, mentions] = [
       characters + entry.document.text.length,
       mentions + (entry.document.mentions?.length ?? 0),
@@ -120,9 +123,9 @@ async function learnRanker(
   isFast: boolean,
 ): Promise<Learnt & { before: number }> {
   const { learn } = await import("./training/session.ts");
-  const { openDenseReader, readingEncoder } = await import("./linking/learned/method.ts");
+  const { openDenseReader } = await import("./linking/learned/method.ts");
   const { serialiseWeights } = await import("./linking/learned/weights.ts");
-  const encoder = readingEncoder(kb.manifest);
+  const { encoder } = kb.manifest;
   const reader =
     encoder === null || isFast ? undefined : await openDenseReader(encoder, downloadsAs(material.onProgress));
   const { weights, source, mentions, before, after } = await learn(kb, { ...material, reader }).finally(() =>
@@ -163,10 +166,14 @@ export async function train(labelled: Documents, kb: string, options: TrainOptio
   validate(z.object({ labelled: documents, kb: z.string(), options: optionsSchema }), { labelled, kb, options });
   checkTuning(options);
   const { profile, seed = 1, reset, onProgress } = options;
+  const paths = [labelled, options.dev ?? [], options.unlabelled ?? []]
+    .flat()
+    .filter((item) => typeof item === "string");
+  const reading = { ...options, allFiles: listFiles(paths) };
   const [training, dev, unlabelled] = [
-    await read(labelled, options),
-    await read(options.dev, options),
-    await read(options.unlabelled, options),
+    await read(labelled, reading),
+    await read(options.dev, reading),
+    await read(options.unlabelled, reading),
   ];
   if (reset && (training ?? dev ?? unlabelled)) throw new InputError("--reset takes no documents");
   const omissions = new Omissions();

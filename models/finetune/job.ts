@@ -16,7 +16,7 @@ import { rowsOf } from "../vectors.ts";
 export const SCRIPT_FILE = "finetune.py";
 export const START_FILE = "start.safetensors";
 export const TUNED_FILE = "tuned.safetensors";
-const [JOB_FILE, RESULT_FILE] = ["job.json", "result.json"];
+export const [JOB_FILE, RESULT_FILE] = ["job.json", "result.json"];
 
 /** Raise this when the script would make something else of the same job. */
 const JOB_FORMAT = 1;

@@ -16,6 +16,8 @@ export interface DocumentOptions extends TableOptions {
   format?: DocumentFormat;
   /** @internal For a queued run from before CCKS rows were known. */
   ignoresCcks?: boolean;
+  /** @internal Where a command reads several lists of files: all of them, which say what `encoding` is meant for. */
+  allFiles?: string[];
 }
 
 /** Far deeper, a document could be read but not written back. */
@@ -94,7 +96,7 @@ export async function* readDocuments(
   options: DocumentOptions = {},
   onRead?: (count: number) => void,
 ): AsyncIterable<Entry> {
-  const encodingOf = encodingsOf(options.format ? [] : files, options.encoding, /json|txt|md/);
+  const encodingOf = encodingsOf(options.format ? [] : (options.allFiles ?? files), options.encoding, /json|txt|md/);
   for (const path of files) {
     const place = { file: displayName(path) };
     const id = path === STDIN ? undefined : path;

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { logPath, parseLog, type Update } from "../kb/edit/log.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
-import { bundled, trainedPaths, WEIGHTS_FILE } from "../kb/weights-file.ts";
+import { type TrainedFiles, trainedPaths, WEIGHTS_FILE } from "../kb/weights-file.ts";
 import type { Connection, Run } from "./connection.ts";
 import { query } from "./queries.ts";
 
@@ -42,11 +42,11 @@ async function readFile(connection: Connection, file: string): Promise<Buffer> {
   return Buffer.concat(chunks.map(([bytes]) => new Uint8Array(bytes)));
 }
 
-/** All the trained files as one bundle. Null for a KB that was never trained. */
-export async function readWeights(connection: Connection): Promise<Buffer | null> {
+/** All the trained files. */
+export async function readWeights(connection: Connection): Promise<TrainedFiles> {
   const files = new Map<string, Buffer>();
   for (const file of await listTrained(connection)) files.set(file, await readFile(connection, remoteName(file)));
-  return files.size > 0 ? bundled(files) : null;
+  return files;
 }
 
 export async function readUpdates(connection: Connection): Promise<Update[]> {

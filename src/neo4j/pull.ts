@@ -3,7 +3,6 @@ import { type RecordSource, stageAll } from "../kb/build/source.ts";
 import { type ImportReport, Omissions } from "../kb/build/report.ts";
 import { findManifest } from "../kb/manifest.ts";
 import type { KbRecord } from "../kb/records.ts";
-import { bundled, hasModels } from "../kb/weights-file.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { readUpdates, readWeights } from "./files.ts";
@@ -71,12 +70,7 @@ export async function pullKb(
 ): Promise<ImportReport> {
   const previous = findManifest(directory);
   const mapping = options.mapping ?? previous?.origin?.mapping;
-  if (mapping === undefined) {
-    const pushed = await pushedSource(connection, options);
-    // Only a bundle takes the place of fine-tuned models, so a reset in Neo4j is an empty one.
-    if (previous && hasModels(directory, previous)) pushed.weights ??= bundled(new Map());
-    return buildKb(pushed, directory, options);
-  }
+  if (mapping === undefined) return buildKb(await pushedSource(connection, options), directory, options);
   const source = await mappedSource(connection, checkMapping(mapping), options.onProgress);
   // A mapped graph does not say its language and encoder, so those of the last pull stand.
   const chosen = previous?.origin?.mapping ? { language: previous.language, encoder: previous.encoder } : {};

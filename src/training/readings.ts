@@ -9,8 +9,9 @@ import type { DenseWeights, Weights } from "../linking/learned/weights.ts";
 import { encodeMentions, SHORT_PASSAGES } from "../typing/passages.ts";
 import { type Course, FOLDS } from "./course.ts";
 import { breathe } from "./lessons.ts";
+import { spread } from "./split.ts";
 import { TypeLearner, typedMentions } from "./types.ts";
-import { addTo, type FoldedUse, fitUsage, MAX_USES, spread } from "./usage.ts";
+import { addTo, type FoldedUse, fitUsage, MAX_USES } from "./usage.ts";
 
 const MIN_USES = 4;
 const MIN_NILS = 50;

@@ -11,11 +11,11 @@ import { CascadeTrainer } from "./cascade-trainer.ts";
 import { Course, type Example } from "./course.ts";
 import { detectionScores, fitDetector } from "./detector-trainer.ts";
 import { ownLinks, withSomeHidden } from "./own-links.ts";
+import { split } from "./split.ts";
 import { commonWordsIn, pagesOf, selfLabelled, sightingsIn, withNamesShortened } from "./unlabelled.ts";
 
 const MIN_TRAINING = 50;
 const MIN_HELD_OUT = 10;
-const HELD_OUT_EVERY = 7;
 /** The encoder takes ten times as long as all the rest, which a gain within chance is not worth. */
 const MIN_ENCODER_GAIN = 0.002;
 /** Of the errors. Usage remembers the training documents' topics, which development documents share more than later ones. */
@@ -47,14 +47,6 @@ export interface Outcome {
 
 const labelsIn = (examples: Example[]): number =>
   examples.reduce((sum, { mentions }) => sum + mentions.filter(({ entity }) => entity !== undefined).length, 0);
-
-/** Without development data, every seventh or so is held out. A file's order may follow its topics. */
-function split<Item>(items: Item[], dev: Example[] | undefined): [Item[], Item[]] {
-  const block = Math.max(1, Math.floor(items.length / 70));
-  const isHeldOut = (i: number): boolean =>
-    !dev && (Math.floor(i / block) + 1) % Math.max(2, Math.min(items.length, HELD_OUT_EVERY)) === 0;
-  return [items.filter((_, i) => !isHeldOut(i)), items.filter((_, i) => isHeldOut(i))];
-}
 
 function checkEnough({ training, heldOut }: Course, what: string): Outcome["mentions"] {
   const mentions = { training: labelsIn(training), dev: labelsIn(heldOut) };
@@ -89,7 +81,7 @@ async function withSightings(
 
 async function fromUnlabelled(kb: KnowledgeBase, material: Material): Promise<Outcome> {
   const old = weightsOf(kb);
-  const [texts, heldOut] = split(material.unlabelled!.flatMap(pagesOf), material.dev);
+  const [texts, heldOut] = split(material.unlabelled!.flatMap(pagesOf), material.dev !== undefined);
   const [weights, examples] = await withSightings(kb, old, texts, material);
   const dev =
     material.dev ?? (await selfLabelled(kb, heldOut, { ...old, sightings: undefined })).map(withNamesShortened);
@@ -110,7 +102,7 @@ function courseOf(kb: KnowledgeBase, { labelled, dev, seed }: Material): Course 
     throw new InputError(
       "this KB has no linked paragraphs of its own; name files of labelled documents, or give --unlabelled FILE",
     );
-  const [training, heldOut] = split(pages, dev).map((some) => some.flat());
+  const [training, heldOut] = split(pages, dev !== undefined).map((some) => some.flat());
   const hasNil = training.some(({ mentions }) => mentions.some(({ entity }) => entity === null));
   return new Course(
     kb,

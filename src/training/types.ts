@@ -1,13 +1,13 @@
 // Learns a typed KB's types from the mentions that link to its entities.
 import type { Mention } from "../documents/document.ts";
 import type { OnProgress } from "../kb/build/report.ts";
-import { typePath } from "../kb/types.ts";
 import type { EncoderId } from "../typing/model.ts";
 import type { EncodedMention } from "../typing/sample.ts";
 import type { SavedTypingModel } from "../typing/saved.ts";
 import { TypingTrainer } from "../typing/trainer.ts";
 import { type Course, type Example, FOLDS } from "./course.ts";
-import { spread } from "./usage.ts";
+import { goldTypes } from "./gold-types.ts";
+import { spread } from "./split.ts";
 
 const MIN_MENTIONS = 50;
 /** With fewer of its mentions typed, a KB's types would not cover its NIL names either. */
@@ -23,11 +23,7 @@ export function typedMentions({ kb, training, heldOut }: Course): Map<Mention, s
     examples.flatMap(({ mentions }) => mentions.filter(({ entity }) => entity !== undefined));
   const typed = (examples: Example[]): [Mention, string[]][] =>
     labelled(examples).flatMap((mention) => {
-      const known = (mention.entity && kb.entityById(mention.entity)?.types) || [];
-      const given = Array.isArray(mention.types)
-        ? mention.types.filter((type) => typeof type === "string" && type)
-        : [];
-      const types = known.length > 0 ? known : given.map(typePath);
+      const types = goldTypes(kb, mention);
       return types.length > 0 ? [[mention, types]] : [];
     });
   const own = typed(training);

@@ -6,17 +6,12 @@ import type { Usage, Weights } from "../linking/learned/weights.ts";
 import { hashOf } from "../text/terms.ts";
 import { type Course, FOLDS } from "./course.ts";
 import { breathe } from "./lessons.ts";
+import { spread } from "./split.ts";
 
 /** The cost of a name's model grows with the cube of this. */
 export const MAX_USES = 200;
 
 export type FoldedUse = Use & { fold: number };
-
-/** Up to `limit` items, spread evenly. */
-export function spread<Item>(items: Item[], limit: number): Item[] {
-  const count = Math.min(limit, items.length);
-  return Array.from({ length: count }, (_, i) => items[Math.floor((i * items.length) / count)]);
-}
 
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);

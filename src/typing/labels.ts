@@ -22,7 +22,7 @@ export function mentionsOf({ mentions }: Document, place?: Place): Mention[] {
   throw new InputError('expected "mentions" to type; `sixhop link` finds them, and its output may be piped in', place);
 }
 
-function labelFault(labels: unknown): string | undefined {
+export function labelFault(labels: unknown): string | undefined {
   if (!Array.isArray(labels)) return `expected a list of types, such as ["/person/artist"]`;
   if (labels.length > MAX_LABELS) return `over the limit of ${MAX_LABELS} types`;
   for (const label of labels as unknown[]) {

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
@@ -157,7 +157,10 @@ test("accurate changes the close calls of balanced, and no others", async () => 
 
 test.each(["mff", "multitask"] as const)("ONNX gives the scores that PyTorch gave, for %s", async (profile) => {
   const cached = readdirSync(cachePath("jobs")).map((key) => cachePath("jobs", key));
-  const folder = profile === "mff" ? cached.find((own) => json(own, "job.json").attends)! : job;
+  const folder =
+    profile === "mff"
+      ? cached.find((own) => existsSync(join(own, "result.json")) && json(own, "result.json").checks[0].type)!
+      : job;
   const { checks } = json(folder, "result.json");
   const [document] = documentsOf(corpus.dev);
   const { encoders, descriptions } = await KnowledgeBase.using(kb, async (opened) => {

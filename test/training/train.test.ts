@@ -107,6 +107,20 @@ test("a few long documents are enough, and a pin does not hide its label", async
   expect(report.after).toBeGreaterThan(0.6);
 });
 
+test("a type that is no path is refused with its line, and a table's encoding is not the other files'", async () => {
+  const kb = await kbOf(ENTITIES);
+  const typed = { text: "Atlas", mentions: [{ start: 0, end: 5, entity: null, types: "/person" }] };
+  await expect(train([file("d.jsonl", toLines([LABELLED[0], typed]))], kb)).rejects.toThrow(
+    "d.jsonl:2: mentions[0]: expected a list",
+  );
+  const accented = file(
+    "e.jsonl",
+    toLines([{ text: "é Atlas", mentions: [{ start: 2, end: 7, text: "Atlas", entity: "db" }] }]),
+  );
+  const options = { unlabelled: [file("u.csv", "text\nAtlas\n")], encoding: "windows-1252" };
+  await expect(train([accented], kb, options)).rejects.toThrow("too few examples");
+});
+
 test("too little to learn from is refused", async () => {
   const kb = await kbOf(ENTITIES);
   await expect(train(LABELLED.slice(0, 30), kb)).rejects.toThrow("too few examples: expected 50 labelled mentions");

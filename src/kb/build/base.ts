@@ -111,9 +111,10 @@ export async function buildBase(source: RecordSource, draft: Draft, options: Bas
   const { counts, omissions, passages, ...report } = written;
   const parts = passages.length > 0 ? { passages: await addPassages(draft, passages) } : undefined;
   const isAsItWas = language === source.language && encoder === source.encoder;
+  const trained = source.updates && source.weights ? [...source.weights.values()] : [];
   const version =
     (isAsItWas && source.version) ||
-    nameOf(hash, language, encoder, ...(source.updates && source.weights ? [sha256("sha256", source.weights)] : []));
+    nameOf(hash, language, encoder, ...trained.map((content) => sha256("sha256", content)).sort());
   return {
     manifest: { format: KB_FORMAT, version, base: hash, language, encoder, counts, parts, origin: source.origin },
     ...report,

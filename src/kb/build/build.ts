@@ -5,7 +5,7 @@ import { Draft } from "../draft.ts";
 import { applyUpdates } from "../edit/apply.ts";
 import { readLog, type Update } from "../edit/log.ts";
 import type { Manifest } from "../manifest.ts";
-import { readWeightsFile, withWeights } from "../weights-file.ts";
+import { readTrained, type TrainedFiles, withTrained } from "../weights-file.ts";
 import { type BaseOptions, buildBase } from "./base.ts";
 import { type ImportReport, Omissions } from "./report.ts";
 import type { RecordSource } from "./source.ts";
@@ -23,8 +23,8 @@ function updatesToReplay({ updates, replays }: RecordSource, own: Update[], pull
 }
 
 /** A graph's version counts its weights already. The paragraphs for training are not in it, and stay if the KB had any. */
-async function asPulled(draft: Draft, built: Manifest, content: Buffer | undefined): Promise<Manifest> {
-  const weights = (await withWeights(draft, built, content)).parts?.weights;
+async function asPulled(draft: Draft, built: Manifest, files: TrainedFiles): Promise<Manifest> {
+  const weights = (await withTrained(draft, built, files)).parts?.weights;
   const passages = draft.current?.parts?.passages;
   return (weights ?? passages)
     ? { ...built, parts: { weights, passages }, origin: { ...built.origin, weights } }
@@ -52,16 +52,16 @@ export async function buildKb(
     const { parts, origin } = current ?? {};
     const isTrainedHere =
       source.weights === undefined || (source.updates && parts?.weights && parts.weights !== origin?.weights);
-    const weights = isTrainedHere ? current && readWeightsFile(directory, current) : (source.weights ?? undefined);
+    const weights = isTrainedHere ? readTrained(directory, current) : source.weights!;
     const built = source.updates
-      ? await asPulled(draft, report.manifest, source.weights ?? undefined)
+      ? await asPulled(draft, report.manifest, source.weights ?? new Map())
       : report.manifest;
     const applied = await applyUpdates(draft, built, updates, {
       omissions,
       inherited: source.updates,
       onProgress: options.onProgress,
     });
-    const manifest = await withWeights(draft, applied.manifest, weights);
+    const manifest = await withTrained(draft, applied.manifest, weights);
     draft.commit(manifest);
     return {
       ...report,

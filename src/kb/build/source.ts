@@ -1,6 +1,7 @@
 import type { Update } from "../edit/log.ts";
 import type { Origin } from "../manifest.ts";
 import type { KbRecord } from "../records.ts";
+import type { TrainedFiles } from "../weights-file.ts";
 import type { Omissions } from "./report.ts";
 import type { Staged } from "./staged.ts";
 import { Staging } from "./staging.ts";
@@ -21,8 +22,8 @@ export interface RecordSource {
   updates?: Update[];
   /** The updates to make after them, in place of those of the KB directory. */
   replays?: Update[];
-  /** The content of the weights that go with the records. Null says that the KB directory's own do not. */
-  weights?: Buffer | null;
+  /** The trained files that go with the records, even if none. Without this, the KB directory's own do. */
+  weights?: TrainedFiles;
   /** What the source itself left out. */
   omissions?: Omissions;
   /** Makes a repeated id an error, with this advice. */

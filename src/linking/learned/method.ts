@@ -1,14 +1,11 @@
 import type { OnDownload } from "../../../models/model-files.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
-import type { Manifest } from "../../kb/manifest.ts";
 import { loadWordLists } from "../../text/english.ts";
 import { LearnedDetector } from "../detection/learned-detector.ts";
 import type { Method, MethodOptions } from "../method.ts";
 import type { DenseReader, DenseStage } from "./dense-reader.ts";
 import { LearnedRanker } from "./ranker.ts";
 import { canRead, mayBeAmong, type Weights, weightsOf } from "./weights.ts";
-
-export const readingEncoder = ({ encoder }: Manifest): string | null => encoder;
 
 export async function openDenseReader(encoder: string, onDownload?: OnDownload): Promise<DenseReader> {
   const { Encoder } = await import("../../../models/encoder.ts");

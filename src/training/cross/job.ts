@@ -4,13 +4,14 @@ import type { Job } from "../../../models/finetune/job.ts";
 import type { Mention } from "../../documents/document.ts";
 import { InputError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
-import { typePath } from "../../kb/types.ts";
+import { deepest } from "../../kb/types.ts";
 import { descriptionOf, type Option } from "../../linking/cross/options.ts";
 import { countLabels, Popularity } from "../../linking/cross/popularity.ts";
 import { NO_BLINDFOLD } from "../../linking/learned/blindfold.ts";
 import { resolveWideNames } from "../../linking/learned/names.ts";
 import { WideFinder } from "../../linking/learned/wide-finder.ts";
 import type { Example } from "../course.ts";
+import { goldTypes } from "../gold-types.ts";
 import type { Plan } from "./plan.ts";
 
 const BATCH = 16;
@@ -43,13 +44,6 @@ function papersOptions(kb: KnowledgeBase, training: Example[], hasNilCandidate: 
       .map(({ entities }) => [...entities, ...(hasNilCandidate ? [null] : [])].map((option) => [option, 1]));
 }
 
-/** A mention's own types, else its entity's, without those that are only ancestors. */
-export function goldTypes(kb: KnowledgeBase, { types, entity }: Mention): string[] {
-  const own = Array.isArray(types) ? types.filter((type) => typeof type === "string").map(typePath) : [];
-  const all = own.length > 0 || !entity ? own : kb.entityById(entity)!.types;
-  return all.filter((type) => !all.some((other) => other.startsWith(`${type}/`)));
-}
-
 /** Turns documents into token ids and labels. `types` names the outputs of the type head. */
 export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: Job; types: string[] } {
   const { profile, training, dev } = plan;
@@ -60,7 +54,7 @@ export function prepareJob(kb: KnowledgeBase, start: Start, plan: Plan): { job: 
   const [attends, readsSpan] = [profile === "mff", profile !== "mff"];
   const hasNilCandidate = profile !== "accurate" && plan.nil !== "threshold";
   const optionsIn = profile === "accurate" ? likelyOptions(kb) : papersOptions(kb, training, hasNilCandidate);
-  const typesOf = (mention: Mention): string[] => (profile === "accurate" ? [] : goldTypes(kb, mention));
+  const typesOf = (mention: Mention): string[] => (profile === "accurate" ? [] : deepest(goldTypes(kb, mention)));
   const named = [...new Set(training.flatMap(({ mentions }) => mentions.flatMap(typesOf)))].sort();
   const types = named.length > 1 ? named : [];
 

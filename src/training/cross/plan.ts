@@ -3,10 +3,10 @@ import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import type { CrossProfile } from "../../linking/profiles.ts";
 import type { Example } from "../course.ts";
 import { ownLinks } from "../own-links.ts";
+import { split, spread } from "../split.ts";
 import type { TuningOptions } from "./options.ts";
 
 const [MIN_TRAINING, MIN_DEV] = [50, 10];
-const HELD_OUT_EVERY = 7;
 /** The cross-encoder reads each of them with each candidate, and more would tell the calibration nothing new. */
 const MAX_HELD_OUT = 3000;
 
@@ -36,12 +36,9 @@ export function divide(
   // The KB's counts and graph know the answers to its own links, so there `balanced` would seem to need no help.
   if (profile === "accurate" && !labelled && !dev)
     throw new InputError("to learn from a wiki's own links, accurate needs labelled documents as --dev FILE");
-  const every = Math.max(HELD_OUT_EVERY, Math.ceil(labelsIn(pages.flat()) / MAX_HELD_OUT));
-  const isHeldOut = (i: number): boolean => !dev && (i + 1) % Math.max(2, Math.min(every, pages.length)) === 0;
-  const parts = {
-    training: pages.filter((_, i) => !isHeldOut(i)).flat(),
-    dev: dev ?? pages.filter((_, i) => isHeldOut(i)).flat(),
-  };
+  const [training, heldOut] = split(pages, dev !== undefined).map((some) => some.flat());
+  const checked = spread(heldOut, Math.ceil((heldOut.length * MAX_HELD_OUT) / Math.max(1, labelsIn(heldOut))));
+  const parts = { training, dev: dev ?? checked };
   const found = [labelsIn(parts.training), labelsIn(parts.dev)];
   if (found[0] >= MIN_TRAINING && found[1] >= MIN_DEV) return parts;
   throw new InputError(

@@ -1,8 +1,9 @@
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { chooseStart } from "../../../models/catalogue.ts";
 import type { CrossEncoder } from "../../../models/cross/cross-encoder.ts";
 import { locateStart } from "../../../models/cross/start.ts";
-import { readResult, TUNED_FILE, writeJob } from "../../../models/finetune/job.ts";
+import { JOB_FILE, readResult, TUNED_FILE, writeJob } from "../../../models/finetune/job.ts";
 import { runJob } from "../../../models/finetune/python.ts";
 import type { OnDownload } from "../../../models/model-files.ts";
 import type { OnProgress } from "../../kb/build/report.ts";
@@ -53,6 +54,8 @@ export async function fineTune(
     await runJob(folder, (device, fraction) => onProgress?.({ stage: `fine-tuning on ${device}`, fraction }));
   const device = readResult(folder)?.device;
   if (device === undefined) return undefined;
+  // Its token ids are the user's text, which is not to stay in the cache.
+  if (!plan.job) await rm(join(folder, JOB_FILE), { force: true });
   const { hash, layers } = start;
   return {
     start: { model, hash, layers },
