@@ -40,7 +40,7 @@ const [CFET, SOME_FINANCE]: Source[] = [
 
 export const RUNS = {
   "baike-mff": run("baike", BAIKE, { profile: "mff" }),
-  "baike-multitask": run("baike", BAIKE, { profile: "multitask" }),
+  "baike-multitask": run("baike", BAIKE, { profile: "multitask", fgm: true, negatives: 10 }),
   "baike-accurate": run("baike", BAIKE, { profile: "accurate", epochs: 3 }),
   "finance-accurate": run("finance", "finance", { ...SMALL, epochs: 1, profile: "accurate" }),
   "aida-accurate": run("aida", "aida", { ...SMALL, epochs: 1, profile: "accurate" }, undefined, [["aida", "testa"]]),
