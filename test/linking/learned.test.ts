@@ -170,7 +170,8 @@ test("minScore makes NIL of the links below it", async () => {
 });
 
 test("explain gives the signals and the paths, and changes no link", async () => {
-  const text = "Mercury sang with Queen at Wembley.";
+  // With more to go by, the first stage is sure, and the later signals are never measured.
+  const text = "Mercury and Queen.";
   const { mentions } = await english.link(text, { explain: true });
   expect(mentions).toMatchObject((await english.link(text)).mentions);
   expect(mentions[0].ranking?.[0].signals).toMatchObject({
