@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { HashedChoice } from "../../models/associations.ts";
 import type { Choice } from "../../models/choices.ts";
+import { spanKey } from "../evaluation/evaluation.ts";
 import type { Level } from "../linking/learned/cascade.ts";
 import type { Contest } from "../linking/learned/contest.ts";
 import { cuesOf, nilTraitsOf, traitsOf } from "../linking/learned/cues.ts";
@@ -28,7 +29,7 @@ function lessonsOf(
   golds: Map<string, number | null | undefined>,
 ): Omit<Lesson, "fold" | "foreignShare">[] {
   const spans = contest.span ? [contest.span] : scene.spans.filter(({ name }) => name === contest.name);
-  const labels = spans.map(({ start, end }) => golds.get(`${start} ${end}`)).filter((gold) => gold !== undefined);
+  const labels = spans.map((span) => golds.get(spanKey(span))).filter((gold) => gold !== undefined);
   const repeats = contest.span ? scene.spans.filter(({ name }) => name === contest.name).length : 1;
   const { rows, logits, candidates, name } = contest;
   return [...new Set(labels)].flatMap((label) => {
@@ -66,9 +67,7 @@ export async function gatherLessons(
   const total = courses.reduce((sum, { training, heldOut }) => sum + training.length + heldOut.length, 0);
   let done = 0;
   async function study(course: Course, example: Example, fold: number): Promise<void> {
-    const golds = new Map(
-      example.mentions.map((mention) => [`${mention.start} ${mention.end}`, course.goldOf(mention, example)]),
-    );
+    const golds = new Map(example.mentions.map((mention) => [spanKey(mention), course.goldOf(mention, example)]));
     const see = (contest: Contest, scene: Scene): void => {
       for (const lesson of lessonsOf(level, contest, scene, golds))
         lessons.push({ ...lesson, weight: lesson.weight * course.weight, fold, foreignShare: course.foreignShare });

@@ -31,8 +31,6 @@ export interface Material {
   /** For the last stage. */
   reader?: DenseReader;
   seed: number;
-  /** Groups of signals to do without. */
-  without?: string[];
   onProgress?: OnProgress;
 }
 

@@ -15,7 +15,6 @@ const MIN_TYPED_SHARE = 0.2;
 const MAX_MENTIONS = 12_000;
 const MAX_DEV_MENTIONS = 1000;
 const MAX_TYPES = 200;
-const EPOCHS = 6;
 
 /** The types of the mentions to learn from and to check on: a link has its entity's, else those that it is labelled with. */
 export function typedMentions({ kb, training, heldOut }: Course): Map<Mention, string[]> {
@@ -53,7 +52,7 @@ export class TypeLearner {
     for (const [i, trainer] of this.#trainers.entries()) {
       const report = (fraction: number): void =>
         onProgress?.({ stage: "learning the types", fraction: (i + fraction * (i < 2 ? 1 : 2)) / 4 });
-      const options = { seed, epochs: EPOCHS, maxTypes: MAX_TYPES, onProgress: report };
+      const options = { seed, maxTypes: MAX_TYPES, onProgress: report };
       models.push(trainer.counts.training > 0 ? (await trainer.train(options)).model.toJSON() : undefined);
     }
     return Array.from({ length: FOLDS + 1 }, (_, fold) => models[fold === FOLDS ? 2 : 1 - halfOf(fold)]);

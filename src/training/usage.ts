@@ -1,5 +1,6 @@
 // Learns how the labelled documents use each name.
 import { fitSenses, type Use } from "../../models/sense-model.ts";
+import { spanKey } from "../evaluation/evaluation.ts";
 import type { OnProgress } from "../kb/build/report.ts";
 import type { Observer } from "../linking/learned/cascade.ts";
 import type { Usage, Weights } from "../linking/learned/weights.ts";
@@ -35,9 +36,9 @@ export async function learnUsage(course: Course, weights: Weights, onProgress?: 
   let done = 0;
   for (const [example, fold] of course.folded()) {
     if (fold === FOLDS) break;
-    const labels = new Map(example.mentions.map(({ start, end, entity }) => [`${start} ${end}`, entity]));
+    const labels = new Map(example.mentions.map((mention) => [spanKey(mention), mention.entity]));
     const see: Observer["see"] = ({ name }, { spans, termVector: context }) => {
-      const own = spans.filter((span) => span.name === name).map(({ start, end }) => labels.get(`${start} ${end}`));
+      const own = spans.filter((span) => span.name === name).map((span) => labels.get(spanKey(span)));
       for (const label of new Set(own)) if (label !== undefined) addTo(byName, name.key, { context, label, fold });
     };
     await course.rank(example, { weights, observer: { level: "name", see } });

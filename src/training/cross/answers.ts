@@ -1,8 +1,8 @@
-import { setImmediate } from "node:timers/promises";
 import type { OnProgress } from "../../kb/build/report.ts";
 import type { Reader, Reading } from "../../linking/cross/reader.ts";
 import { type Ranking, winnerOf } from "../../linking/ranking.ts";
 import type { Example } from "../course.ts";
+import { breathe } from "../lessons.ts";
 
 /** What was made of a labelled mention, with its gold id; null for NIL. */
 export type Answer<Made> = [made: Made, gold: string | null];
@@ -23,8 +23,7 @@ export async function answersOf<Made>(
       const { entity } = example.mentions[i];
       if (entity !== undefined) answers.push([made, entity]);
     }
-    // Lets the writer's lease be renewed.
-    await setImmediate();
+    await breathe();
   }
   return answers;
 }
