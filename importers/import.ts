@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
 import { STDIN, statInput } from "../src/files/bytes.ts";
-import { tableOptionsSchema } from "../src/files/columns.ts";
+import { type FieldOptions, fieldOptionsSchema } from "../src/files/columns.ts";
 import { validate } from "../src/files/schema.ts";
 import { type BuildOptions, buildKb } from "../src/kb/build/build.ts";
 import { type ImportReport, Omissions } from "../src/kb/build/report.ts";
@@ -13,7 +13,6 @@ import { nameOf } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
 import { FORMATS, type Format } from "./formats.ts";
-import type { FieldOptions } from "./importer.ts";
 import { withFoldersOpened } from "./inputs.ts";
 import { Reading } from "./reading.ts";
 
@@ -40,14 +39,13 @@ const argumentsSchema = z.object({
   kb: z.string(),
   options: z
     .strictObject({
-      ...tableOptionsSchema.shape,
+      ...fieldOptionsSchema.shape,
       language: z.string(),
       encoder: z.string(),
       format: z.enum(FORMATS, { error: ({ input }) => `expected ${FORMATS.join(", ")}; found "${String(input)}"` }),
       top: z.int().positive(),
       classes: z.array(z.string().regex(/^Q\d+$/, "expected a Wikidata id such as Q5")).min(1),
       threads: z.int().positive(),
-      listSeparator: z.string().min(1),
       allowPartial: z.boolean(),
       discardEdits: z.boolean(),
       force: z.boolean(),

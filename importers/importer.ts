@@ -1,5 +1,5 @@
 import type { Bytes } from "../src/files/bytes.ts";
-import type { TableOptions } from "../src/files/columns.ts";
+import type { FieldOptions } from "../src/files/columns.ts";
 import type { Omissions } from "../src/kb/build/report.ts";
 import type { KbRecord } from "../src/kb/records.ts";
 
@@ -8,11 +8,6 @@ export interface Facts {
   language?: string;
   /** The wiki's name in Wikidata's sitelinks, such as `enwiki`. */
   wiki?: string;
-}
-
-export interface FieldOptions extends TableOptions {
-  /** What divides the aliases, types or links in one cell. The default is `|`, else a semicolon or a line break. */
-  listSeparator?: string;
 }
 
 /** The user's options, and the facts of the files that were read before. */

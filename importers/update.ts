@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../src/errors.ts";
-import { tableOptionsSchema } from "../src/files/columns.ts";
+import { type FieldOptions, fieldOptionsSchema } from "../src/files/columns.ts";
 import { validate } from "../src/files/schema.ts";
 import { type Omission, Omissions } from "../src/kb/build/report.ts";
 import { applyUpdates, updateOf } from "../src/kb/edit/apply.ts";
@@ -8,7 +8,6 @@ import type { Edit, PlacedEdit } from "../src/kb/edit/edit.ts";
 import type { KbCounts, Manifest } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { type ChangeOptions, changeKb } from "../src/sources/change.ts";
-import type { FieldOptions } from "./importer.ts";
 import { checkEdit, MAX_EDITS, readEdits } from "./own/edits.ts";
 
 export interface UpdateOptions extends FieldOptions, ChangeOptions {}
@@ -26,8 +25,7 @@ export interface UpdateReport {
 
 const optionsSchema = z
   .strictObject({
-    ...tableOptionsSchema.shape,
-    listSeparator: z.string().min(1),
+    ...fieldOptionsSchema.shape,
     neo4j: z.string(),
     force: z.boolean(),
     onProgress: z.unknown(),

@@ -18,7 +18,7 @@ import { changeKb, type ChangeOptions } from "./sources/change.ts";
 import type { Example } from "./training/course.ts";
 import { checkTuning, type TuningOptions, tuningSchema } from "./training/cross/options.ts";
 import { checkTypes } from "./training/gold-types.ts";
-import type { Material, Outcome } from "./training/session.ts";
+import type { Material } from "./training/session.ts";
 
 /** Training holds its examples in memory, and gains little past this. */
 const MAX_CHARACTERS = 50_000_000;
@@ -42,8 +42,14 @@ export interface TrainOptions extends ChangeOptions, DocumentOptions, TuningOpti
   reset?: boolean;
 }
 
-export interface TrainReport extends Partial<Omit<Outcome, "weights">> {
+export interface TrainReport {
   version: string;
+  source?: "labels" | "own links" | "unlabelled";
+  /** How many it learnt from, and how many it was checked on. */
+  mentions?: { training: number; dev: number };
+  /** The accuracy on the development documents, NIL included, from 0 to 1. */
+  before?: number;
+  after?: number;
   /** False if the old weights were better, and were kept. */
   isSaved: boolean;
   /** What a cross-encoder was fine-tuned on. */

@@ -1,10 +1,10 @@
 import { InputError, type Place } from "../../src/errors.ts";
 import { displayName, encodingsOf, peekText, readBytes, STDIN, statInput } from "../../src/files/bytes.ts";
+import type { FieldOptions } from "../../src/files/columns.ts";
 import { validate } from "../../src/files/schema.ts";
 import type { Omissions } from "../../src/kb/build/report.ts";
 import type { PlacedEdit } from "../../src/kb/edit/edit.ts";
 import { DATA_EXTENSION, HEAD_LENGTH, recognise } from "../formats.ts";
-import type { FieldOptions } from "../importer.ts";
 import { FieldReader } from "./fields.ts";
 import { editSchema, linkSchema } from "./schemas.ts";
 import { isLink, jsonValues, tableValues } from "./values.ts";

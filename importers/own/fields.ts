@@ -1,8 +1,7 @@
 import { describePlace, InputError, type Place } from "../../src/errors.ts";
-import { Columns } from "../../src/files/columns.ts";
+import { Columns, type FieldOptions } from "../../src/files/columns.ts";
 import type { Omissions } from "../../src/kb/build/report.ts";
 import { typePath } from "../../src/kb/types.ts";
-import type { FieldOptions } from "../importer.ts";
 
 const ENTITY_HEADERS = {
   id: "id entityid identifier uid uuid key code qid nodeid 编号 編號 标识 实体id 代码 代碼",

@@ -9,6 +9,11 @@ export interface TableOptions {
   encoding?: string;
 }
 
+export interface FieldOptions extends TableOptions {
+  /** What divides the aliases, types or links in one cell. The default is `|`, else a semicolon or a line break. */
+  listSeparator?: string;
+}
+
 function isEncoding(label: string): boolean {
   try {
     return Boolean(new TextDecoder(label));
@@ -23,6 +28,8 @@ export const tableOptionsSchema = z
     encoding: z.string().refine(isEncoding, "expected an encoding such as windows-1252, gb18030 or utf-16le"),
   })
   .partial();
+
+export const fieldOptionsSchema = tableOptionsSchema.extend({ listSeparator: z.string().min(1).optional() });
 
 /** Case, width, spaces and punctuation do not count in a header. */
 export function plainHeader(header: string): string {

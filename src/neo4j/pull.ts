@@ -62,7 +62,7 @@ async function pushedSource(connection: Connection, { onProgress }: BuildOptions
   return source;
 }
 
-/** Compiles a graph into a KB directory, as a stream. It only reads from Neo4j. */
+/** @internal Compiles a graph into a KB directory, as a stream. It only reads from Neo4j. */
 export async function pullKb(
   connection: Connection,
   directory: string,

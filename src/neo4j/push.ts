@@ -66,7 +66,10 @@ async function checkHasUpdates(connection: Connection, { directory, manifest }: 
   );
 }
 
-/** Makes a KB in Neo4j equal to a local one, by writing only what differs. So a second push resumes the first. */
+/**
+ * Makes a KB in Neo4j equal to a local one, by writing only what differs. So a second push resumes the first.
+ * @internal
+ */
 export async function pushKb(
   connection: Connection,
   kb: KnowledgeBase,

@@ -15,7 +15,10 @@ export interface ChangeOptions {
   onProgress?: OnProgress;
 }
 
-/** Makes the next version of a KB directory or of a KB in Neo4j. Neo4j gets it first, so a refusal there changes nothing. */
+/**
+ * Makes the next version of a KB directory or of a KB in Neo4j. Neo4j gets it first, so a refusal there changes nothing.
+ * @internal
+ */
 export async function changeKb(
   kb: string,
   options: ChangeOptions,

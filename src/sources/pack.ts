@@ -23,7 +23,7 @@ export interface PackReport {
 
 const filesOf = (base: string): string[] => [CHECKSUMS_FILE, ...Object.keys(readChecksums(base))];
 
-/** Writes a KB's version as one file, which appears only when it is whole. */
+/** @internal Writes a KB's version as one file, which appears only when it is whole. */
 export async function writePack({ directory, manifest: own }: KnowledgeBase, file: string): Promise<PackReport> {
   // Whoever shares a KB may not mean to share paragraphs of its wiki.
   const manifest = { ...own, parts: own.parts && { ...own.parts, passages: undefined } };
@@ -51,7 +51,7 @@ export async function writePack({ directory, manifest: own }: KnowledgeBase, fil
   return { version: manifest.version, bytes: (await stat(file)).size, sha256: await sha256OfFile(file) };
 }
 
-/** Unpacks into a folder, checks every file against its hash, and gives the manifest. */
+/** @internal Unpacks into a folder, checks every file against its hash, and gives the manifest. */
 export async function readPack(bytes: Bytes, name: string, scratch: string): Promise<Manifest> {
   const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
   const filter = (path: string, entry: unknown): boolean => MEMBER.test(path) && (entry as ReadEntry).type === "File";

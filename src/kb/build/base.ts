@@ -85,7 +85,7 @@ function addPassages(draft: Draft, pages: SampledPage[]): Promise<string> {
   return draft.add(folder);
 }
 
-/** Compiles a source's records into a base, and adds that to a draft. */
+/** @internal Compiles a source's records into a base, and adds that to a draft. */
 export async function buildBase(source: RecordSource, draft: Draft, options: BaseOptions): Promise<ImportReport> {
   const { threads = availableParallelism(), onProgress = () => {} } = options;
   const staged = await source.stage(draft.scratch);

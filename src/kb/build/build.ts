@@ -31,7 +31,10 @@ async function asPulled(draft: Draft, built: Manifest, files: TrainedFiles): Pro
     : built;
 }
 
-/** Builds a KB directory, or a new version of one. If it fails or is killed, the previous version stays whole. */
+/**
+ * Builds a KB directory, or a new version of one. If it fails or is killed, the previous version stays whole.
+ * @internal
+ */
 export async function buildKb(
   source: RecordSource,
   directory: string,
