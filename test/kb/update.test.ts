@@ -21,10 +21,10 @@ import {
   file,
   fromLines,
   kbOf,
-  ROOT,
   scratch,
   senses,
   sixhop,
+  stored,
   toLines,
 } from "../support/fixtures.ts";
 
@@ -256,7 +256,7 @@ test("a KB of format 1 opens whole, under its own version, and can be updated", 
     },
     { id: "Q142", name: "France", popularity: 7 },
   ];
-  const [old, fresh, kb] = [join(ROOT, "test/kb/format-1.pack"), await kbOf(entities), scratch()];
+  const [old, fresh, kb] = [stored("kb-1.pack"), await kbOf(entities), scratch()];
   expect(await linked(old, "Paname is in France.", { explain: true })).toEqual(
     await linked(fresh, "Paname is in France.", { explain: true }),
   );

@@ -12,6 +12,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 
 export const example = (path) => join(ROOT, "examples", path);
+export const stored = (path) => join(ROOT, "test/stored", path);
 export const scratch = () => mkdtempSync(join(process.env.SIXHOP_TEST_SCRATCH!, "t-"));
 export const toLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 export const fromLines = (lines) =>

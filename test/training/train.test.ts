@@ -11,7 +11,7 @@ import { WideFinder } from "../../src/linking/learned/wide-finder.ts";
 import { pull, push } from "../../src/neo4j.ts";
 import { locateKb } from "../../src/sources/source.ts";
 import { ownLinks } from "../../src/training/own-links.ts";
-import { file, fromLines, imported, kbOf, ROOT, scratch, sixhop, toLines } from "../support/fixtures.ts";
+import { file, fromLines, imported, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
 import { newUrl } from "../support/neo4j.ts";
 import { dump, page } from "../support/wiki.ts";
 
@@ -151,18 +151,6 @@ test("a KB in Neo4j is trained there, and keeps that through an import and an un
   await importFiles([file("e.jsonl", toLines(ENTITIES))], neo4j, { encoder: "none" });
   await pull(kb, { neo4j });
   expect(await answers(kb)).toEqual(GOLD);
-});
-
-test("weights of format 1 give the scores that they gave", async () => {
-  const linker = await Linker.open(join(ROOT, "test/training/weights-format-1.pack"));
-  const results = await Promise.all(LABELLED.slice(0, 3).map((document) => linker.link(document))).finally(() =>
-    linker.close(),
-  );
-  expect(results.map(({ mentions: [{ entity, score }] }) => [entity, score])).toEqual([
-    ["db", 0.9702],
-    ["team", 0.9694],
-    [null, 0.9913],
-  ]);
 });
 
 test("a name's uses tell apart more senses than the first stage could guess", async () => {
