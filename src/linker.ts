@@ -31,14 +31,12 @@ export interface LinkerOptions extends SourceOptions {
  */
 export class Linker {
   readonly #kb: KnowledgeBase;
-  readonly #pipeline: Pipeline;
   readonly #pool: Pool;
   #closing: Promise<void> | undefined;
 
-  private constructor(kb: KnowledgeBase, threads: number, onDownload?: OnDownload) {
+  private constructor(kb: KnowledgeBase, pool: Pool) {
     this.#kb = kb;
-    this.#pipeline = new Pipeline(kb, { onDownload });
-    this.#pool = new Pool(kb, this.#pipeline, threads);
+    this.#pool = pool;
   }
 
   /** Opens the current version of a KB, and stays on it. `kb` is a directory, a Neo4j URL, or a pack's path or URL. */
@@ -52,21 +50,28 @@ export class Linker {
 
   /** @internal For a version that is open already, and may no longer be the current one. */
   static over(kb: KnowledgeBase, { threads = availableParallelism(), onDownload }: LinkerOptions): Linker {
-    return new Linker(kb, threads, onDownload);
+    return new Linker(kb, new Pool(kb, threads, new Pipeline(kb, { onDownload })));
+  }
+
+  /** @internal The same for a server, whose own thread must stay free to answer. */
+  static offThread(kb: KnowledgeBase, threads: number): Linker {
+    return new Linker(kb, new Pool(kb, threads));
   }
 
   /**
-   * Links one text or document. Calls made together are spread over the threads.
+   * Links one text or document. Calls made together are spread over the threads. A `signal` takes back a call that is
+   * still waiting for its turn.
    *
    * @example
    * await linker.link({ text: "Paris is big.", mentions: [{ start: 0, end: 5 }] }, { topK: 3 });
    */
-  async link(input: string | Document, options: LinkOptions = {}): Promise<LinkedDocument> {
+  async link(input: string | Document, options: LinkOptions = {}, signal?: AbortSignal): Promise<LinkedDocument> {
     if (this.#closing) throw new KbError("this linker is closed");
     const document = checkDocument(typeof input === "string" ? { text: input } : input, "indexes");
     const { mentions } = await this.#pool.link(
       { text: document.text, mentions: document.mentions?.map(bareMention) },
       checkOptions(options),
+      signal,
     );
     return { ...document, mentions: mentions.map((mention) => withOwnFields(mention, document.mentions)) };
   }
@@ -93,9 +98,6 @@ export class Linker {
 
   /** Finishes the documents in hand, then frees the threads, the encoder and the KB. */
   close(): Promise<void> {
-    return (this.#closing ??= this.#pool
-      .close()
-      .then(() => this.#pipeline.close())
-      .finally(() => this.#kb.close()));
+    return (this.#closing ??= this.#pool.close().finally(() => this.#kb.close()));
   }
 }

@@ -9,6 +9,7 @@ export async function* mapInOrder<Item, Result>(
   items: Iterable<Item> | AsyncIterable<Item>,
   workOf: (item: Item) => number,
   map: (item: Item) => Promise<Result>,
+  maxWork = MAX_PENDING_WORK,
 ): AsyncIterable<Result> {
   const pending: { result: Promise<Result>; work: number }[] = [];
   let pendingWork = 0;
@@ -29,7 +30,7 @@ export async function* mapInOrder<Item, Result>(
       for await (const item of items) {
         if (!isWanted) break;
         enqueue(map(item), workOf(item));
-        while (isWanted && pendingWork > MAX_PENDING_WORK && pending.length > 3)
+        while (isWanted && pendingWork > maxWork && pending.length > 3)
           await new Promise<void>((wake) => (wakeReader = wake));
       }
     } catch (error) {

@@ -8,7 +8,7 @@ import { type Outcomes, runBatch, type Task } from "./batch.ts";
 
 // Work is counted in characters, plus this much for each document.
 const DOCUMENT_WORK = 100;
-const BATCH_WORK = 8000;
+export const BATCH_WORK = 8000;
 /** Less waiting work than this is done sooner than a thread can start. */
 const THREAD_WORK = 30_000;
 /** A second batch waits in each thread, so that it never idles between two. */
@@ -18,44 +18,71 @@ export const workOf = (text: string): number => text.length + DOCUMENT_WORK;
 
 interface Job {
   task: Task;
+  signal: AbortSignal | undefined;
   resolve(linked: LinkedDocument): void;
   reject(error: unknown): void;
 }
 
-/** Spreads documents over threads. They start only when work piles up; until then the calling thread does it. */
+/** A thread, and the work that it has been sent and has not finished. */
+interface Hand {
+  lane: Lane<Task[], Outcomes>;
+  work: number;
+}
+
+/** Nothing is put behind a long document, as another thread may be free much sooner. */
+const hasRoom = ({ lane, work }: Hand): boolean => lane.load < LANE_DEPTH && work <= LANE_DEPTH * BATCH_WORK;
+
+/** Spreads documents over threads. With a pipeline of its own, the calling thread does the work until it piles up. */
 export class Pool {
   readonly #kb: KnowledgeBase;
-  readonly #pipeline: Pipeline;
   readonly #threads: number;
+  readonly #here: Pipeline | undefined;
   readonly #running = new Set<Promise<void>>();
-  #lanes: Lane<Task[], Outcomes>[] = [];
+  readonly #prepared = new Map<string, Promise<unknown>>();
+  #hands: Hand[] = [];
   #queue: Job[] = [];
   #nextJob = 0;
   #queuedWork = 0;
   #isScheduled = false;
   #isBusyHere = false;
 
-  constructor(kb: KnowledgeBase, pipeline: Pipeline, threads: number) {
+  constructor(kb: KnowledgeBase, threads: number, here?: Pipeline) {
     this.#kb = kb;
-    this.#pipeline = pipeline;
     this.#threads = threads;
+    this.#here = here;
   }
 
-  link(document: Document, options: LinkOptions): Promise<LinkedDocument> {
+  link(document: Document, options: LinkOptions, signal?: AbortSignal): Promise<LinkedDocument> {
     return new Promise((resolve, reject) => {
-      const enqueue = (): void => {
-        this.#queue.push({ task: { document, options }, resolve, reject });
-        this.#queuedWork += workOf(document.text);
-      };
-      // Here first, so that the encoder is downloaded once and with progress, not by each thread.
-      this.#track(this.#pipeline.prepare(options).then(enqueue, reject));
+      const enqueue = (): void => this.#enqueue({ task: { document, options }, signal, resolve, reject });
+      this.#track(this.#prepare(options).then(enqueue, reject));
     });
   }
 
   /** Finishes the work in hand, then stops the threads. */
   async close(): Promise<void> {
     for (this.#dispatch(); this.#running.size > 0; this.#dispatch()) await Promise.all(this.#running);
-    await Promise.all(this.#lanes.splice(0).map((lane) => lane.close()));
+    await Promise.all([...this.#hands.splice(0).map(({ lane }) => lane.close()), this.#here?.close()]);
+  }
+
+  /** One thread loads a profile first, so that its models are downloaded once. */
+  #prepare({ profile, types }: LinkOptions): Promise<unknown> {
+    if (this.#here) return this.#here.prepare({ profile, types });
+    const key = `${profile} ${types !== undefined}`;
+    let prepared = this.#prepared.get(key);
+    if (!prepared) {
+      const task = { document: { text: "" }, options: { profile, types } };
+      prepared = new Promise((resolve, reject) => this.#enqueue({ task, signal: undefined, resolve, reject }));
+      prepared.catch(() => this.#prepared.delete(key));
+      this.#prepared.set(key, prepared);
+      this.#schedule();
+    }
+    return prepared;
+  }
+
+  #enqueue(job: Job): void {
+    this.#queue.push(job);
+    this.#queuedWork += workOf(job.task.document.text);
   }
 
   /** Waits one turn of the event loop, so that documents which arrive together travel together. */
@@ -69,41 +96,49 @@ export class Pool {
   }
 
   #dispatch(): void {
-    this.#lanes = this.#lanes.filter((lane) => !lane.failure);
+    this.#hands = this.#hands.filter(({ lane }) => !lane.failure);
     while (this.#queuedWork > 0 && !this.#isBusyHere) {
       const isPiledUp = this.#queuedWork >= THREAD_WORK && this.#queue.length - this.#nextJob > 1;
-      const idlest = this.#lanes.reduce<Lane<Task[], Outcomes> | undefined>(
-        (best, lane) => (best && best.load <= lane.load ? best : lane),
-        undefined,
-      );
-      if (this.#threads > 1 && this.#lanes.length < this.#threads && (idlest ? idlest.load > 0 : isPiledUp)) {
-        this.#start((tasks) => this.#runOnNewLane(tasks));
-      } else if (!idlest) this.#start((tasks) => this.#runHere(tasks));
-      else if (idlest.load < LANE_DEPTH) this.#start((tasks) => idlest.run(tasks));
+      const [idlest] = this.#hands.filter(hasRoom).sort((a, b) => a.work - b.work);
+      if (this.#here && this.#hands.length === 0 && !(this.#threads > 1 && isPiledUp))
+        this.#start((tasks) => this.#runHere(tasks));
+      else if (idlest?.work !== 0 && this.#hands.length < this.#threads) this.#start((tasks) => this.#runOn(tasks));
+      else if (idlest) this.#start((tasks) => this.#runOn(tasks, idlest));
       else return;
     }
   }
 
   async #runHere(tasks: Task[]): Promise<Outcomes> {
     this.#isBusyHere = true;
-    const outcomes = await runBatch(this.#pipeline, tasks);
+    const outcomes = await runBatch(this.#here!, tasks);
     this.#isBusyHere = false;
     return outcomes;
   }
 
-  async #runOnNewLane(tasks: Task[]): Promise<Outcomes> {
-    const lane = new Lane<Task[], Outcomes>("#pool-thread", this.#kb.share());
-    this.#lanes.push(lane);
-    return lane.run(tasks);
+  async #runOn(tasks: Task[], hand?: Hand): Promise<Outcomes> {
+    if (!hand) this.#hands.push((hand = { lane: new Lane("#pool-thread", this.#kb.share()), work: 0 }));
+    const work = tasks.reduce((sum, { document }) => sum + workOf(document.text), 0);
+    hand.work += work;
+    try {
+      return await hand.lane.run(tasks);
+    } finally {
+      hand.work -= work;
+    }
   }
 
+  /** A small pile is divided among the threads, and a long document goes alone. */
   #takeBatch(): Job[] {
     const jobs: Job[] = [];
-    for (let work = 0; work < BATCH_WORK && this.#nextJob < this.#queue.length; ) {
-      const job = this.#queue[this.#nextJob++];
-      jobs.push(job);
-      work += workOf(job.task.document.text);
-      this.#queuedWork -= workOf(job.task.document.text);
+    for (let room = Math.min(BATCH_WORK, this.#queuedWork / this.#threads); room > 0; this.#nextJob++) {
+      const job = this.#queue.at(this.#nextJob);
+      const work = job ? workOf(job.task.document.text) : 0;
+      if (!job || (work > BATCH_WORK && jobs.length > 0)) break;
+      this.#queuedWork -= work;
+      if (job.signal?.aborted) job.reject(job.signal.reason);
+      else {
+        jobs.push(job);
+        room -= work;
+      }
     }
     if (this.#nextJob * 2 >= this.#queue.length) {
       this.#queue = this.#queue.slice(this.#nextJob);
@@ -114,6 +149,7 @@ export class Pool {
 
   #start(run: (tasks: Task[]) => Promise<Outcomes>): void {
     const jobs = this.#takeBatch();
+    if (jobs.length === 0) return;
     const settle = (outcome: Outcomes[number], i: number): void =>
       "value" in outcome ? jobs[i].resolve(outcome.value) : jobs[i].reject(errorOf(outcome.fault));
     this.#track(
