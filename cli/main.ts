@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { codeOf, messageOf } from "../src/errors.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
+import { serving } from "./serve-options.ts";
 import { training } from "./train-options.ts";
 import { readsTypes, trainsTypes } from "./types-options.ts";
 
@@ -262,6 +263,15 @@ command(
   "remove <run>",
   "remove a run and its uncollected results from Redis",
   async () => (await import("./remove.ts")).removeCommand,
+);
+
+command(
+  "serve",
+  "answer HTTP: a web page, a JSON API, and the protocols of Spotlight, GERBIL and OpenRefine",
+  async () => (await import("./serve.ts")).serveCommand,
+  readsKb,
+  threads,
+  serving,
 );
 
 function fail(error: unknown): void {

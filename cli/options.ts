@@ -89,10 +89,12 @@ export const documents: Options = (command) =>
     ),
   );
 
+export const profileName: Options = (command) =>
+  command.addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]));
+
 /** For each command that reads documents and links them. */
 export const profile: Options = (command) =>
-  documents(command)
-    .addOption(new Option("--profile <name>", "how to link").choices(PROFILES).default(PROFILES[0]))
+  profileName(documents(command))
     .option("--detect", "find the mentions even where a document gives them")
     .option("--min-score <p>", "make NIL of every link that scores less, from 0 to 1", share);
 

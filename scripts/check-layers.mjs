@@ -6,6 +6,7 @@ const LAYERS = [
   "bench/",
   "scripts/services/",
   "cli/",
+  "server/",
   "workers/",
   "importers/",
   "src/index.ts",

@@ -69,7 +69,17 @@ function nestsDeeper(value: unknown, depth: number): boolean {
   );
 }
 
+function checkDepth(value: unknown): void {
+  if (nestsDeeper(value, MAX_DEPTH)) throw new InputError(`its fields nest deeper than the limit of ${MAX_DEPTH}`);
+}
+
 const ownDocument = (value: unknown): Document => checkDocument(value, "codePoints");
+
+/** A parsed JSON value that comes from no file. */
+export function documentOfJson(value: unknown): Document {
+  checkDepth(value);
+  return isCcksRow(value) ? fromCcks(value, undefined) : ownDocument(value);
+}
 
 /** Reads a file's JSON values. Unless the user has named the format, CCKS rows are known by their fields. */
 function jsonReader(named: DocumentFormat | undefined, head: string): (value: unknown) => Document {
@@ -83,7 +93,7 @@ function entryOf(place: Place, parse: () => unknown, read = ownDocument): Entry 
   let value: unknown;
   try {
     value = parse();
-    if (nestsDeeper(value, MAX_DEPTH)) throw new InputError(`its fields nest deeper than the limit of ${MAX_DEPTH}`);
+    checkDepth(value);
     return value === undefined ? undefined : { place, document: read(value) };
   } catch (error) {
     return failureOf(error, place, value);

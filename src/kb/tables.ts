@@ -81,6 +81,17 @@ export class Tables {
     for (const key of changed.keys()) yield* this.spellings(key as string);
   }
 
+  /** The first match keys that begin with a prefix. One that an update has removed has no spellings. */
+  keysFrom(prefix: string, limit: number): string[] {
+    if (!isStorable(prefix)) return [];
+    // No byte of UTF-8 is 255.
+    const [start, end] = [Buffer.from(prefix), Buffer.concat([Buffer.from(prefix), Buffer.of(255)])];
+    const changed = [...this.overlay.rows.aliases.keys()].map(String).filter((key) => key.startsWith(prefix));
+    return [
+      ...new Set([...changed.slice(0, limit), ...this.#store.aliases.getKeys({ start, end, limit }).map(String)]),
+    ];
+  }
+
   /** The match keys that the overlay adds to the base's. */
   newKeys(): string[] {
     const keys = [...this.overlay.rows.aliases].flatMap(([key, row]) => (row === null ? [] : (key as string)));

@@ -28,11 +28,15 @@ export async function fillTypes(
 }
 
 /** The package's Chinese model says `/人` for `/person`. */
-const inEnglish = (type: string): string =>
+export const inEnglish = (type: string): string =>
   /^\/\p{sc=Han}+$/u.test(type) ? `/${nilTypeOf([type]).toLowerCase()}` : type;
+
+/** Every mention is under it. */
+export const ROOT_TYPE = "/";
 
 /** Keeps the mentions that are under one of some types, in any letter case. */
 export function underTypes(mentions: LinkedMention[], types: string[]): LinkedMention[] {
+  if (types.includes(ROOT_TYPE)) return mentions;
   const wanted = new Set(
     types.map((type) =>
       typePath(type)

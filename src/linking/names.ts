@@ -25,7 +25,7 @@ export function identityOf(text: string, { pin, candidates }: Mention): string {
 
 export function pinnedEntity(kb: KnowledgeBase, text: string, pin: string): KbEntity {
   const entity = kb.entityById(pin);
-  if (!entity) throw new InputError(`"${text}" is pinned to ${JSON.stringify(pin)}, which is no id in the KB`);
+  if (!entity) throw new InputError(`pin: "${text}" is pinned to ${JSON.stringify(pin)}, which is no id in the KB`);
   return entity;
 }
 

@@ -17,7 +17,7 @@ export interface LinkOptions {
   explain?: boolean;
 }
 
-const optionsSchema = z.strictObject({
+export const optionsSchema = z.strictObject({
   profile: z.enum(PROFILES).optional(),
   detect: z.boolean().optional(),
   minScore: z.number().min(0).max(1).optional(),

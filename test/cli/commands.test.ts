@@ -79,7 +79,7 @@ test("a bad line gets an error record in its place, and the rest are linked", as
     { id: "a", mentions: [{ entity: "Troy" }] },
     { error: expect.stringContaining("in.jsonl:2: expected one JSON object") },
     { id: "c", error: expect.stringContaining("in.jsonl:4: text: expected string") },
-    { id: "d", error: expect.stringContaining('in.jsonl:5: "x" is pinned to "?"') },
+    { id: "d", error: expect.stringContaining('in.jsonl:5: pin: "x" is pinned to "?"') },
     { id: "e", mentions: [{ entity: "Troy" }] },
   ]);
   expect([status, stderr.trim().split("\n").length]).toEqual([1, 3]);
