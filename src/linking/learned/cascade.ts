@@ -35,6 +35,7 @@ function addScores(forest: Forest, contests: Contest[]): void {
   for (const contest of contests) {
     for (let place = 0; place < contest.logits.length; place++)
       contest.logits[place] += forest.score(contest.rows, place * WIDTH);
+    contest.forest = forest;
     contest.believe();
   }
 }

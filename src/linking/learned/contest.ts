@@ -1,4 +1,5 @@
 import { softmax } from "../../../models/choices.ts";
+import type { Forest } from "../../../models/forest.ts";
 import { floatSource } from "../../../models/vectors.ts";
 import type { Span } from "../../text/offsets.ts";
 import type { TypingModel } from "../../typing/model.ts";
@@ -22,6 +23,8 @@ export class Contest {
   nil = 0.5;
   /** How sure it is of its likeliest answer. */
   certainty = 0.5;
+  /** The trees that added to its logits, if any did. */
+  forest: Forest | undefined;
   /** Set once the encoder has read the mention. */
   mention: EncodedMention | undefined;
   #typeChances: Float32Array | undefined;
