@@ -26,6 +26,8 @@ export interface RankedCandidate {
   score: number;
   /** With `explain`: what the score was made of. */
   signals?: Record<string, number>;
+  /** With `explain`: how far each group of signals pushed it up or down. In learned profiles they sum to its logit. */
+  contributions?: Record<string, number>;
 }
 
 /** Another mention's candidate that lent the winner its weight. */

@@ -63,6 +63,10 @@ function rankingOf({ candidates }: Name, signals: { importance: number; context:
       entity,
       score: i < scores.length ? scores[i] * contended : reserves[i],
       signals: { prior, ...signals[i] },
+      contributions:
+        i < scores.length
+          ? () => ({ "Importance Rank": signals[i].importance, context: signals[i].context })
+          : undefined,
     }),
   );
   // The sort is stable, so a tie keeps the order of the priors.

@@ -39,12 +39,15 @@ export function linkedMention(
   if (winner?.entity.wikidata) linked.wikidata = winner.entity.wikidata;
   if (name.unknownCandidates) linked.unknownCandidates = name.unknownCandidates;
   if (topK || explain) {
-    linked.ranking = ranking.candidates.slice(0, topK ?? EXPLAINED_CANDIDATES).map(({ entity, score, signals }) => ({
-      entity: entity.id,
-      name: entity.name,
-      score: rounded(score),
-      ...(explain && { signals: roundedFields(signals) }),
-    }));
+    linked.ranking = ranking.candidates
+      .slice(0, topK ?? EXPLAINED_CANDIDATES)
+      .map(({ entity, score, signals, contributions }) => ({
+        entity: entity.id,
+        name: entity.name,
+        score: rounded(score),
+        ...(explain && { signals: roundedFields(signals) }),
+        ...(explain && contributions && { contributions: roundedFields(contributions()) }),
+      }));
   }
   if (explain) linked.support = ((winner && ranking.support) ?? []).map(roundedFields<Support>);
   return linked;

@@ -6,6 +6,19 @@ export interface ScoredCandidate {
   entity: KbEntity;
   score: number;
   signals: Record<string, number>;
+  /** By group of signals. It is a function, as few candidates are ever shown. */
+  contributions?: () => Record<string, number>;
+}
+
+/** A candidate with a new score, whose change of log-odds is credited to a group. NIL's chance grew by `nilRatio`. */
+export function rescored(candidate: ScoredCandidate, score: number, group: string, nilRatio = 1): ScoredCandidate {
+  const { contributions: before } = candidate;
+  if (!before) return { ...candidate, score };
+  const contributions = (): Record<string, number> => {
+    const groups = before();
+    return { ...groups, [group]: (groups[group] ?? 0) + Math.log(score / candidate.score / nilRatio) };
+  };
+  return { ...candidate, score, contributions };
 }
 
 /** What a profile makes of a name. */
@@ -26,5 +39,12 @@ export function winnerOf({ candidates: [best], nil = 0 }: Ranking): ScoredCandid
 
 /** The `prior` profile. */
 export function rankByPrior({ candidates }: Name): Ranking {
-  return { candidates: candidates.map(({ entity, prior }) => ({ entity, score: prior, signals: { prior } })) };
+  return {
+    candidates: candidates.map(({ entity, prior }) => ({
+      entity,
+      score: prior,
+      signals: { prior },
+      contributions: () => ({ priors: prior }),
+    })),
+  };
 }

@@ -2,7 +2,7 @@ import type { CrossEncoder } from "../../../models/cross/cross-encoder.ts";
 import { sharesOf } from "../../../models/cross/heads.ts";
 import { entityText } from "../../kb/entity-text.ts";
 import type { Span } from "../../text/offsets.ts";
-import { type Ranking, winnerOf } from "../ranking.ts";
+import { type Ranking, rescored, winnerOf } from "../ranking.ts";
 
 /** An answer that is surer than this is left as it is. */
 const SURE = 0.98;
@@ -45,11 +45,11 @@ export function combinedShares(
 export function combined(ranking: Ranking, matches: number[], combination: Combination): Ranking {
   if (matches.length === 0) return ranking;
   const shares = combinedShares(ranking, matches, combination);
+  const nilRatio = shares.at(-1)! / Math.max(LEAST_NIL, ranking.nil ?? 0);
   const candidates = ranking.candidates.map((candidate, i) => {
-    const { entity, score, signals } = candidate;
-    return i < matches.length
-      ? { entity, score: shares[i], signals: { ...signals, balanced: score, match: matches[i] } }
-      : candidate;
+    if (i >= matches.length) return candidate;
+    const signals = { ...candidate.signals, balanced: candidate.score, match: matches[i] };
+    return { ...rescored(candidate, shares[i], "cross-encoder", nilRatio), signals };
   });
   const next = { ...ranking, candidates: candidates.sort((a, b) => b.score - a.score), nil: shares.at(-1) };
   // The paths that were found support the old winner.

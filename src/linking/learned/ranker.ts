@@ -7,7 +7,7 @@ import { impliedTypes } from "../implied-types.ts";
 import type { Explainer } from "../explain.ts";
 import { staysIfNil } from "../method.ts";
 import type { NamedSpan } from "../names.ts";
-import { type Ranking, winnerOf } from "../ranking.ts";
+import { type Ranking, rescored, winnerOf } from "../ranking.ts";
 import { windowsOf } from "../windows.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { type Observer, runCascade } from "./cascade.ts";
@@ -97,8 +97,8 @@ function followFullNames(spans: NamedSpan<WideName>[], rankings: Map<NamedSpan, 
       place > 0 && candidates.some(({ entity, fullPrior }) => fullPrior > 0 && entity === ranked[0].entity);
     if (!isNamesake) continue;
     [ranked[0], ranked[place]] = [
-      { ...ranked[place], score: ranked[0].score },
-      { ...ranked[0], score: ranked[place].score },
+      rescored(ranked[place], ranked[0].score, "full names"),
+      rescored(ranked[0], ranked[place].score, "full names"),
     ];
     rankings.get(span)!.support = undefined;
   }

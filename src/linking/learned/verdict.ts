@@ -1,8 +1,10 @@
+import { addContributions } from "../../../models/contributions.ts";
 import { MISSING } from "../../../models/forest.ts";
 import type { Ranking, ScoredCandidate } from "../ranking.ts";
 import type { Verdict } from "./cascade.ts";
 import type { Contest } from "./contest.ts";
 import { COLUMNS, WIDTH } from "./signals/index.ts";
+import type { FoundCandidate } from "./wide-finder.ts";
 
 const NO_SIGNALS = {};
 /** Among as many candidates as a name can have, the best has more than this. */
@@ -19,9 +21,23 @@ function signalsOf({ rows }: Contest, place: number): Record<string, number> {
   return Object.fromEntries(values.filter(([, value]) => value !== MISSING));
 }
 
+/** What each group of signals added to a candidate's logit, over all the stages that scored it. */
+function contributionsOf(verdict: Verdict, candidate: FoundCandidate): Record<string, number> {
+  const credits = new Float64Array(WIDTH);
+  const groups: Record<string, number> = { bias: 0 };
+  for (const { forest, candidates, rows } of verdict) {
+    const place = candidates.indexOf(candidate);
+    if (forest && place >= 0) groups.bias += addContributions(forest, rows.subarray(place * WIDTH), credits);
+  }
+  for (const [column, { signal }] of COLUMNS.entries())
+    if (credits[column] !== 0) groups[signal.group] = (groups[signal.group] ?? 0) + credits[column];
+  return groups;
+}
+
 /** A candidate keeps the belief with which it left the running. Later contests divide what is left. */
 export function rankingOf(verdict: Verdict, nilShare: number, detail: Detail): Ranking {
   const candidates: ScoredCandidate[] = [];
+  const isExplained = detail === "signals" && !verdict[0].name.isPinned;
   let left = 1;
   for (let level = verdict.length - 1; level >= 0; level--) {
     const contest = verdict[level];
@@ -36,6 +52,7 @@ export function rankingOf(verdict: Verdict, nilShare: number, detail: Detail): R
         entity: candidate.entity,
         score,
         signals: detail === "signals" ? signalsOf(contest, place) : NO_SIGNALS,
+        contributions: isExplained ? contributionsOf.bind(null, verdict, candidate) : undefined,
       });
     }
   }
