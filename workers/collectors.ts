@@ -157,8 +157,8 @@ export interface Destination {
 
 export function destinationOf(output: Output): Destination {
   if (typeof output === "string") {
-    if (/\.[ct]sv$/i.test(output))
-      throw new InputError('a run writes JSON Lines; "sixhop link" writes CSV', { file: output });
+    if (/\.([ct]sv|html?)$/i.test(output))
+      throw new InputError('a run writes JSON Lines; "sixhop link" writes CSV and HTML', { file: output });
     const file = new OutputFile(output);
     return { collectorFor: (ledger) => new FileCollector(ledger, file), close: () => file.close() };
   }
