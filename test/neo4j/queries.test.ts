@@ -25,8 +25,11 @@ beforeAll(async () => {
 /** Runs a Browser query with the parameters of its own `:param` line. */
 function browse(name) {
   const text = query(`browser/${name}`);
-  const pairs = [.../:param \{(.*)\}/.exec(text)![1].matchAll(/(\w+): '(.*?)'/g)].map(([, key, value]) => [key, value]);
-  return cypher(url, text, { ...Object.fromEntries(pairs), kb: addressOf(url).kb });
+  const json = /:param (\{.*\})/
+    .exec(text)![1]
+    .replace(/(\w+): /g, '"$1": ')
+    .replaceAll("'", '"');
+  return cypher(url, text, { ...JSON.parse(json), kb: addressOf(url).kb });
 }
 
 const BROWSER = {
@@ -43,6 +46,7 @@ const BROWSER = {
     [{ properties: { id: "ranch" } }, { type: "MENTIONS_ENTITY" }, { properties: { id: "Texas" } }],
   ],
   "least-certain-links": expect.arrayContaining([["concert", "Queen_band", expect.any(Number)]]),
+  "linked-entities": Array(2).fill([expect.anything(), [expect.objectContaining({ type: "LINKS_TO" })]]),
   search: expect.arrayContaining([["Freddie_Mercury", "Freddie Mercury", expect.any(Number)]]),
   "shortest-paths": [[{ length: 1 }, { length: 2 }]],
   "why-this-link": expect.arrayContaining([expect.arrayContaining(["Freddie_Mercury", true])]),
