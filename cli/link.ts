@@ -22,11 +22,14 @@ export interface LinkFlags extends LinkingFlags {
 }
 
 export async function linkCommand(paths: string[], flags: LinkFlags): Promise<void> {
-  const { text: texts, profile, detect, minScore, types, topK, explain, threads, record, run, neo4j } = flags;
+  const { text: texts, profile, detect, minScore, types, topK, threads, record, run, neo4j } = flags;
   if (!record && (run ?? neo4j) !== undefined) throw new InputError("--run and --neo4j go with --record");
   const files = inputFiles(paths, texts !== undefined);
   const output = new Output(flags.output === "-" ? undefined : flags.output, files);
-  const writesCsv = flags.csv ?? (!flags.json && /\.csv$/i.test(flags.output ?? ""));
+  const isNamed = (ending: RegExp): boolean => !flags.json && ending.test(flags.output ?? "");
+  const writesCsv = flags.csv ?? isNamed(/\.csv$/i);
+  const writesHtml = !writesCsv && isNamed(/\.html?$/i);
+  const explain = writesHtml || flags.explain;
   if (writesCsv && (flags.json ?? topK ?? explain))
     throw new InputError("CSV has no room for --json, --top-k or --explain; write JSON Lines");
   const csv = writesCsv ? await import("./csv-view.ts") : undefined;
@@ -42,6 +45,8 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
   const server = neo4j ?? (isNeo4jUrl(flags.kb) ? flags.kb : undefined);
   const recorder =
     record && (await (await import("../src/recorder.ts")).Recorder.open(kb, { neo4j: server, run, record }));
+  const html = writesHtml ? new (await import("./html-view.ts")).HtmlView(kb, server) : undefined;
+  const header = html?.header ?? csv?.CSV_HEADER ?? "";
 
   try {
     let count = 0;
@@ -50,17 +55,20 @@ export async function linkCommand(paths: string[], flags: LinkFlags): Promise<vo
       if ("linked" in result) await recorder?.add(result.linked);
       const asked = "failure" in result ? undefined : asAsked(result.linked, options, record);
       const shown = "failure" in result ? result.failure : withCodePoints(asked!);
-      const written = csv
-        ? (++count === 1 ? csv.CSV_HEADER : "") + csv.csvRows(shown, count)
-        : view && "mentions" in shown
+      count++;
+      const written =
+        html?.rows(shown) ??
+        csv?.csvRows(shown, count) ??
+        (view && "mentions" in shown
           ? view.describeLinks(shown)
-          : `${stringifyJson(asked ? asWritten(asked) : shown)}\n`;
-      const isRead = await output.write(written);
+          : `${stringifyJson(asked ? asWritten(asked) : shown)}\n`);
+      const isRead = await output.write(count === 1 ? header + written : written);
       if (!isRead && !recorder) break;
     }
-    if (csv && count === 0) await output.write(csv.CSV_HEADER);
+    if (header && count === 0) await output.write(header);
     await output.close();
   } finally {
+    await html?.close();
     for (const omission of (await recorder?.close()) ?? []) {
       warn(`not recorded: ${describeOmission(omission)}`);
       process.exitCode = 1;
