@@ -13,6 +13,7 @@ import { runRoutes } from "./api/runs.ts";
 import { Backlog } from "./backlog.ts";
 import { HttpError, sendError } from "./errors.ts";
 import { monitor } from "./monitoring.ts";
+import { pageRoutes } from "./page/routes.ts";
 import { nifRoutes } from "./protocols/nif.ts";
 import { reconcileRoutes } from "./protocols/reconcile.ts";
 import { spotlightRoutes } from "./protocols/spotlight.ts";
@@ -81,6 +82,7 @@ export async function buildApp(service: Service, log: FastifyBaseLogger): Promis
   await describe(app, settings.token !== undefined);
   for (const routes of [linkRoutes, entityRoutes, runRoutes, spotlightRoutes, nifRoutes, reconcileRoutes])
     void app.register(routes, { service });
+  void app.register(pageRoutes);
   monitor(app, service, backlog);
   return app;
 }
