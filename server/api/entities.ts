@@ -23,8 +23,9 @@ export function entityWithId(kb: KnowledgeBase, id: string): KbEntity {
 export const entityRoutes: Routes = async (app, { service }) => {
   app.get("/api/info", { schema: { tags, summary: "The KB's version, language, encoder and counts" } }, (_, reply) =>
     service.visit(reply, ({ kb }) => {
-      const { version, language, encoder, counts } = kb.manifest;
-      return { version, language, encoder, counts, profile: service.settings.profile, profiles: PROFILES };
+      const { version, language, encoder, counts, origin } = kb.manifest;
+      const { profile } = service.settings;
+      return { version, language, encoder, counts, neo4jName: origin?.name, profile, profiles: PROFILES };
     }),
   );
 
