@@ -3,16 +3,13 @@ import { join } from "node:path";
 import { readyCrossEncoder } from "../models/catalogue.ts";
 import { CrossEncoder } from "../models/cross/cross-encoder.ts";
 import { locateStart } from "../models/cross/start.ts";
-import type { Document } from "../src/documents/document.ts";
-import { Linker } from "../src/index.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
-import { PROFILES } from "../src/linking/profiles.ts";
 import { accuracyOf } from "../src/training/cross/answers.ts";
 import { callRanker, fitCombination } from "../src/training/cross/calibration.ts";
 import { callsOf } from "../src/training/cross/session.ts";
 import { mffAblations, nilComparison, scoresOf, taskComparison } from "./cross-papers.ts";
 import { advance, documentsOf, RUNS, type RunName, type Source, tuned } from "./cross-runs.ts";
-import { check, figure, percent, startTable, timed } from "./report.ts";
+import { check, percent, startTable } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
 const FLOORS: [RunName, Source, floor: number][] = [
@@ -22,9 +19,6 @@ const FLOORS: [RunName, Source, floor: number][] = [
   ["finance-accurate", ["finance", "test"], 0.94],
   ["aida-accurate", ["aida", "testb"], 0.95],
 ];
-
-/** A short text has so many characters each side of its mention. */
-const MARGIN = 10;
 
 /** Writes every fine-tuning job, so that they can be run on a machine with a GPU. */
 async function jobs(workspace: Workspace): Promise<void> {
@@ -74,42 +68,6 @@ async function combination(workspace: Workspace): Promise<void> {
   );
 }
 
-function shortened({ text, mentions }: Document): Document {
-  const [{ start, end }] = mentions!;
-  const from = Math.max(0, start - MARGIN);
-  return { text: text.slice(from, end + MARGIN).toWellFormed(), mentions: [{ start: start - from, end: end - from }] };
-}
-
-/** Through `linkAll`, after a pass over other texts has loaded the models and cached the entities' vectors. */
-async function shortTexts(workspace: Workspace): Promise<void> {
-  for (const name of ["baike-mff", "baike-multitask"] as const) await tuned(workspace, name);
-  const { directory } = await tuned(workspace, "baike-accurate");
-  const texts = (await workspace.documents("baike-senses", "test")).map(shortened);
-  const others = (await workspace.documents("baike-senses", "dev")).map(shortened);
-  const row = startTable("Short texts a second, `baike-senses`", ["profile", "1 thread", "2 threads"]);
-  for (const profile of PROFILES) {
-    const rates: string[] = [];
-    for (const threads of [1, 2]) {
-      const linker = await Linker.open(directory, { threads });
-      async function linkAll(documents: Document[]): Promise<number> {
-        for await (const result of linker.linkAll(documents, { profile }))
-          if (!("mentions" in result)) throw new Error(result.error);
-        return documents.length;
-      }
-      const warmUp = await timed(() => linkAll(others));
-      // A quick profile gets more texts, each made new by its number.
-      const count = Math.ceil(Math.min(20_000, (10 * warmUp.result) / warmUp.seconds));
-      const many = Array.from({ length: count }, (_, i) => texts[i % texts.length]).map((one, i) => ({
-        ...one,
-        text: `${one.text}${i}`,
-      }));
-      rates.push(figure(count / (await timed(() => linkAll(many))).seconds));
-      await linker.close();
-    }
-    row(`\`${profile}\``, ...rates);
-  }
-}
-
 export const crossSuites: Record<string, (workspace: Workspace) => Promise<void>> = {
   "cross-jobs": jobs,
   "fine-tuned": fineTuned,
@@ -118,5 +76,4 @@ export const crossSuites: Record<string, (workspace: Workspace) => Promise<void>
   "multitask-nil": nilComparison,
   "cross-combination": combination,
   "cross-ready": ready,
-  "short-texts": shortTexts,
 };

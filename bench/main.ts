@@ -4,14 +4,16 @@ import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
 import { accuracy, training } from "./accuracy.ts";
 import { chineseSuites } from "./chinese.ts";
+import { clients } from "./clients.ts";
 import { crossSuites } from "./cross.ts";
 import { importGrowth, importSpeed, updateSpeed, wikitextSpeed } from "./import.ts";
+import { interfaces } from "./interfaces.ts";
 import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
 import { peers } from "./peers.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
+import { overload, serveSpeed } from "./serve.ts";
 import { signals } from "./signals.ts";
-import { linkSpeed } from "./speed.ts";
 import { typeSignal } from "./type-signal.ts";
 import { casedTyping, typing } from "./typing.ts";
 import { typingCost } from "./typing-cost.ts";
@@ -30,7 +32,10 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   ...crossSuites,
   peers,
   kernel,
-  link: linkSpeed,
+  interfaces,
+  serve: serveSpeed,
+  overload,
+  clients,
   import: importSpeed,
   wikitext: wikitextSpeed,
   growth: importGrowth,

@@ -2,18 +2,16 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { check, figure, sixhop, startTable, timed } from "./report.ts";
-import { cacheWithoutVectors } from "./speed.ts";
+import { check, figure, quantile, sixhop, startTable, timed } from "./report.ts";
+import { cacheWithoutVectors } from "./vector-cache.ts";
 import type { Workspace } from "./workspace.ts";
 
 const TIMED_LINK = fileURLToPath(new URL("timed-link.js", import.meta.url));
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 async function medianOf(count: number, run: () => Promise<number>): Promise<number> {
   const values: number[] = [];
   while (values.length < count) values.push(await run());
-  return median(values);
+  return quantile(values, 0.5);
 }
 
 /** Each profile's time for `open` aida-testb on one thread, beside the peers'. A peer prints a JSON line for each run. */

@@ -1,73 +1,17 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { RedisServer } from "../scripts/services/redis.ts";
-import { stopProcess } from "../scripts/services/server-process.ts";
-import type { Document, LinkedDocument } from "../src/documents/document.ts";
+import type { LinkedDocument } from "../src/documents/document.ts";
 import { addressOf } from "../src/neo4j/address.ts";
 import { Connection } from "../src/neo4j/connection.ts";
 import { push } from "../src/neo4j.ts";
-import { connectRedis, memoryInfo } from "../workers/redis.ts";
-import { liveWorkers } from "../workers/registry.ts";
 import { runWithFaults } from "./faults.ts";
-import { peakDuring, privateMegabytes } from "./memory.ts";
 import { withNeo4j } from "./neo4j.ts";
+import { queued } from "./queued.ts";
 import { CLI, check, figure, sixhop, startTable, timed } from "./report.ts";
+import { cycled, sentencesOf, writeInput } from "./texts.ts";
 import type { Workspace } from "./workspace.ts";
 
-interface Measures {
-  seconds: number;
-  workerMegabytes: number;
-  redisMegabytes: number;
-}
-
-/** Writes `count` documents with ids of their own, going round some texts. */
-function writeInput({ folder }: Workspace, documents: Document[], count: number): string {
-  const path = join(folder, "input.jsonl");
-  const lines = Array.from(
-    { length: count },
-    (_, id) => `${JSON.stringify({ id, text: documents[id % documents.length].text })}\n`,
-  );
-  writeFileSync(path, lines.join(""));
-  return path;
-}
-
-const sentencesOf = (documents: Document[]): Document[] =>
-  documents.flatMap(({ text }) =>
-    text.split(/(?<=\.) |\n/).flatMap((sentence) => (sentence.length > 20 ? { text: sentence.slice(0, 120) } : [])),
-  );
-
 const BSAED = ["--profile", "bsaed"];
-
-/** Times `submit -o` on workers that were just started, until its last result is on disk. */
-async function queued({ folder }: Workspace, kb: string, args: string[], threads: number[]): Promise<Measures> {
-  const home = join(folder, "redis");
-  rmSync(home, { recursive: true, force: true });
-  const server = await RedisServer.create(home);
-  await server.start();
-  const redis = await connectRedis({ redis: server.env.REDIS_URL, patienceMs: 0, onNotice: () => {} });
-  const start = (count: number): ChildProcess =>
-    spawn(process.execPath, [CLI, "worker", "--kb", kb, "--threads", String(count)], {
-      env: { ...process.env, ...server.env },
-      stdio: "ignore",
-    });
-  const workers = threads.map(start);
-  try {
-    while ((await liveWorkers(redis)).length < workers.length) await setTimeout(50);
-    const run = timed(() => sixhop(["submit", ...args], server.env));
-    const [{ seconds }, workerMegabytes, redisBytes] = await Promise.all([
-      run,
-      peakDuring(run, () => privateMegabytes(workers[0].pid!)),
-      peakDuring(run, async () => Number(await memoryInfo(redis, "used_memory"))),
-    ]);
-    return { seconds, workerMegabytes, redisMegabytes: redisBytes / 2 ** 20 };
-  } finally {
-    redis.disconnect();
-    for (const worker of workers) await stopProcess(worker, "SIGTERM");
-    await server.stop("SIGKILL");
-  }
-}
 
 /** The queue against `link`, two workers against one, and memory as a run grows. */
 export async function queueSpeed(workspace: Workspace): Promise<void> {
@@ -88,8 +32,8 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
     ["articles", articles, 10_000],
   ] as const) {
     // Fills the vector cache.
-    await sixhop(["link", writeInput(workspace, documents, documents.length), ...BSAED, "--kb", kb, "-o", linked]);
-    const input = writeInput(workspace, documents, count);
+    await sixhop(["link", writeInput(workspace, documents), ...BSAED, "--kb", kb, "-o", linked]);
+    const input = writeInput(workspace, cycled(documents, count));
     const link = async (threads: number): Promise<number> =>
       count /
       (await timed(() => sixhop(["link", input, ...BSAED, "--kb", kb, "--threads", String(threads), "-o", linked])))
@@ -113,7 +57,7 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
   ]);
   for (const count of [100_000, 1_000_000]) {
     const args = [
-      writeInput(workspace, sentencesOf(articles), count),
+      writeInput(workspace, cycled(sentencesOf(articles), count)),
       "--profile",
       "prior",
       "--backlog",
@@ -133,7 +77,7 @@ export async function queueFaults(workspace: Workspace): Promise<void> {
     join(workspace.folder, name),
   );
   await sixhop(["import", ...workspace.sources("chess"), "--kb", directory, "--encoder", "none"]);
-  const input = writeInput(workspace, sentencesOf(await workspace.documents("chess", "test")), documents);
+  const input = writeInput(workspace, cycled(sentencesOf(await workspace.documents("chess", "test")), documents));
   const expected = await sixhop(["link", input, "--kb", directory]);
   const entitiesOf = (line: string): number =>
     new Set((JSON.parse(line) as LinkedDocument).mentions.flatMap(({ entity }) => entity ?? [])).size;

@@ -63,3 +63,7 @@ export async function measured(
   check(child.exitCode === 0, `${args[0]} succeeds`);
   return { seconds, processor: await processor, megabytes };
 }
+
+/** The value that this share of the values do not exceed. */
+export const quantile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(share * values.length))];

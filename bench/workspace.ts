@@ -44,7 +44,7 @@ export class Workspace {
     const directory = join(this.folder, name);
     if (findManifest(directory)) return directory;
     console.error(`building the KB ${name}`);
-    if (Object.hasOwn(SIZES, name)) return this.kbOf(name, generateEntities(SIZES[name], SEED));
+    if (Object.hasOwn(SIZES, name)) return this.kbOf(name, generateEntities(SIZES[name], SEED), "en");
     if (name === "stripped")
       return KnowledgeBase.using(await this.kb("open"), (open) => this.kbOf(name, strippedEntities(open), "en"));
     await importFiles(this.sources(name), directory);
