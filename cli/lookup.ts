@@ -1,5 +1,6 @@
 import { InputError } from "../src/errors.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
+import { linksOf } from "../src/linking/detection/namelike.ts";
 import { EntityDirectory, unknownName } from "../src/linking/directory.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
@@ -23,8 +24,7 @@ export async function lookupCommand(name: string, flags: KbFlags): Promise<void>
       ]),
     );
     const [{ occurrences }] = rows;
-    const senses = kb.spellings(kb.folding.key(name)).flatMap((spelling) => spelling.senses);
-    const links = senses.reduce((sum, { count }) => sum + count, 0);
+    const links = linksOf(kb.spellings(kb.folding.key(name)));
     if (occurrences)
       console.log(`\nThe text occurs ${counted(occurrences)} times, ${counted(links)} of them as a link.`);
   });

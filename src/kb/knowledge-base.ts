@@ -38,11 +38,16 @@ export interface Sense {
   isShortened: boolean;
 }
 
-/** One way to write a match key. */
-export interface Spelling {
+/** One way to write a match key, and how it is used. */
+export interface SpellingUse {
   text: string;
   /** How often the text appears, linked or not, where the KB knows. */
   occurrences: number | null;
+  /** How often it is a link, to any entity. */
+  links: number;
+}
+
+export interface Spelling extends SpellingUse {
   senses: Sense[];
 }
 
@@ -206,6 +211,7 @@ export function spellingOf([text, occurrences, senses]: SpellingRow): Spelling {
   return {
     text,
     occurrences,
+    links: senses.reduce((sum, sense) => sum + sense[1], 0),
     senses: senses.map(([entity, count, origin]) => ({ entity, count, isShortened: origin === ORIGIN.shortened })),
   };
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { MAX_MENTION_LENGTH } from "../../documents/check.ts";
 import type { Mention } from "../../documents/document.ts";
-import type { KnowledgeBase, Spelling } from "../../kb/knowledge-base.ts";
+import type { KnowledgeBase, SpellingUse } from "../../kb/knowledge-base.ts";
 import { UNSPACED_RUN, wordBoundaries } from "../../text/boundaries.ts";
 import type { FoldedText } from "../../text/fold.ts";
 import { withoutParticles } from "../../text/korean.ts";
@@ -14,7 +14,7 @@ import { capitalsTell, cutsContraction, cutsWord, isFragment, withPunctuation } 
 
 interface Judgement {
   verdict: Verdict;
-  spellings: Spelling[];
+  spellings: SpellingUse[];
 }
 
 /** A run of words, `first` to `last`, that folds to a match key. */
@@ -114,7 +114,8 @@ export class MentionDetector {
         spellings.length === 0 || hasLooseArticle
           ? "no"
           : judge({ text, key, spellings, isBorrowed }, this.#kb.manifest.language),
-      spellings,
+      // A common name in a large KB has thousands of senses, which the cache must not hold.
+      spellings: spellings.map(({ text: written, occurrences, links }) => ({ text: written, occurrences, links })),
     };
   }
 }

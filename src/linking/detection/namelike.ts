@@ -1,4 +1,4 @@
-import type { Spelling } from "../../kb/knowledge-base.ts";
+import type { Spelling, SpellingUse } from "../../kb/knowledge-base.ts";
 import { isGrammarWord } from "../../text/chinese.ts";
 import { isBasicWord, isCalendarWord, isEverydayWord } from "../../text/english.ts";
 import { HAN } from "../../text/han.ts";
@@ -38,11 +38,10 @@ function crossesBreak({ text, spellings }: Sighting): boolean {
   );
 }
 
-export const linksOf = (spellings: Spelling[]): number =>
-  spellings.flatMap(({ senses }) => senses).reduce((sum, { count }) => sum + count, 0);
+export const linksOf = (spellings: SpellingUse[]): number => spellings.reduce((sum, { links }) => sum + links, 0);
 
 /** The share of some spellings' appearances that are links, or undefined if the KB never counted them. */
-export function linkProbability(spellings: Spelling[]): number | undefined {
+export function linkProbability(spellings: SpellingUse[]): number | undefined {
   const counted = spellings.filter(({ occurrences }) => occurrences !== null);
   if (counted.length === 0) return undefined;
   // One link is granted, as a page names its subject without linking to it.

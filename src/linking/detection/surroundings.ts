@@ -1,5 +1,5 @@
 // What the characters around a span say about it.
-import type { Spelling } from "../../kb/knowledge-base.ts";
+import type { SpellingUse } from "../../kb/knowledge-base.ts";
 import { isCalendarWord, isDictionaryWord } from "../../text/english.ts";
 import type { Span } from "../../text/offsets.ts";
 
@@ -41,7 +41,7 @@ export function isFragment(text: string, span: Span, taken: Uint8Array): boolean
 }
 
 /** A span with the punctuation that belongs to its name, as in "U.S." or "Mercury (planet)"; undefined if a bracket stays open. */
-export function withPunctuation(text: string, span: Span, spellings: Spelling[]): Span | undefined {
+export function withPunctuation(text: string, span: Span, spellings: SpellingUse[]): Span | undefined {
   const core = text.slice(span.start, span.end);
   let { start, end } = span;
   for (const [opener, closer] of ANY_BRACKET.test(core) ? BRACKETS : []) {
