@@ -9,6 +9,8 @@ export type Describe = (id: string) => Promise<EntityCard | undefined>;
 /** Only a page with a server has one. */
 export interface Editor {
   correct(spans: Span[], correction: Correction): void;
+  /** Hears that the corrections so far were downloaded. */
+  markSaved(): void;
   /** The ranking that a mention had before it was corrected. */
   formerRanking(mention: LinkedMention): RankedCandidate[];
 }

@@ -35,7 +35,7 @@ export class DocumentView {
 
   constructor(options: DocumentViewOptions) {
     this.#options = options;
-    this.#export = new ExportView(options.neo4jName);
+    this.#export = new ExportView(options.neo4jName, () => options.editor?.markSaved());
     const footer = html("div", { class: "actions" }, legend(), options.tools);
     const reading = html("section", { class: "card reading" }, this.text.element, footer);
     this.element = html(

@@ -6,7 +6,7 @@ import { button, fill, html } from "./dom.ts";
 /** Takes the document away: as training data, or to Neo4j Browser. */
 export class ExportView {
   readonly #kb = html("input", { input: () => this.#write(), spellcheck: "false" });
-  readonly #query = html("textarea", { readonly: true, rows: 5, "aria-label": "Cypher" });
+  readonly #query = html("textarea", { readonly: true, rows: 7, "aria-label": "Cypher" });
   readonly #note = html("span", { class: "hint", role: "status" });
   readonly #cypher = html(
     "div",
@@ -22,9 +22,11 @@ export class ExportView {
     this.#note,
   );
   readonly element = html("div", { class: "export" }, this.#buttons, this.#cypher);
+  readonly #onDownload: (() => void) | undefined;
   #document: LinkedDocument = { text: "", mentions: [] };
 
-  constructor(neo4jName = "default") {
+  constructor(neo4jName = "default", onDownload?: () => void) {
+    this.#onDownload = onDownload;
     this.#kb.value = neo4jName;
   }
 
@@ -48,6 +50,7 @@ export class ExportView {
     const href = URL.createObjectURL(new Blob([line], { type: "application/x-ndjson" }));
     html("a", { href, download: "labelled.jsonl" }).click();
     URL.revokeObjectURL(href);
+    this.#onDownload?.();
   }
 
   async #copy(): Promise<void> {

@@ -32,7 +32,7 @@ function supportView(support: Support, describe: Describe): HTMLElement {
 /** Who sent the winner its Importance Rank, and along which of the KB's links. */
 export function pathsView({ name, support = [] }: LinkedMention, describe: Describe): Child {
   if (name === null) return undefined;
-  if (support.length === 0) return html("p", { class: "hint" }, `No path to another name was found for ${name}.`);
+  if (support.length === 0) return html("p", { class: "hint" }, `No other name supports ${name}.`);
   return [
     html("h3", {}, `Paths that support ${name}`),
     html(

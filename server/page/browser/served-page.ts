@@ -51,6 +51,9 @@ export class ServedPage {
     this.#box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) this.#link();
     });
+    addEventListener("beforeunload", (event) => {
+      if (this.#session.hasUnsavedWork) event.preventDefault();
+    });
     const controls = html(
       "div",
       { class: "actions" },
@@ -72,8 +75,11 @@ export class ServedPage {
   }
 
   #link(): void {
-    if (this.#box.value.trim()) this.#session.link(this.#box.value, this.#profile.value);
-    else fill(this.#status, "Paste some text first.");
+    const { value: text } = this.#box;
+    if (!text.trim()) return fill(this.#status, "Paste some text first.");
+    const losesWork = this.#session.hasUnsavedWork && text !== this.#session.text;
+    if (losesWork && !confirm("A new text drops your corrections, which are not downloaded. Go on?")) return;
+    this.#session.link(text, this.#profile.value);
   }
 
   /** The keyboard can select only in the box, so a selection there counts too. */

@@ -29,6 +29,7 @@ export class Session implements Editor {
   /** What was last sent. A correction builds on it, so that none is lost while a reply is on its way. */
   #sent: Document | undefined;
   #isEdited = false;
+  #isSaved = false;
 
   constructor(listener: Listener) {
     this.#listener = listener;
@@ -36,6 +37,14 @@ export class Session implements Editor {
 
   get text(): string | undefined {
     return this.#shown?.text;
+  }
+
+  get hasUnsavedWork(): boolean {
+    return this.#isEdited && !this.#isSaved;
+  }
+
+  markSaved(): void {
+    this.#isSaved = true;
   }
 
   /** The same text keeps its corrections. */
@@ -65,7 +74,7 @@ export class Session implements Editor {
 
   #send(document: Document, added?: Span): void {
     this.#sent = document;
-    if (document.mentions) this.#isEdited = true;
+    if (document.mentions) [this.#isEdited, this.#isSaved] = [true, false];
     this.#listener.onStart();
     this.#latest.run(
       (signal) => link(document, this.#profile, signal),
