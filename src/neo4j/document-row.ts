@@ -83,7 +83,8 @@ function graphOf(mentions: LinkedMention[]): GraphRows {
     const best = ranking.slice(0, CANDIDATES);
     const likeness = JSON.stringify([text, entity, best]);
     if (!groups.has(likeness)) {
-      const places = best.map(({ signals, contributions: _, ...candidate }, rank) => {
+      const places = best.map(({ signals, ...ranked }, rank) => {
+        const { contributions: _, ...candidate } = ranked;
         const place = BigInt(graph.candidates.length);
         graph.candidates.push({
           ...candidate,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@jest/globals";
 import { push } from "../../src/neo4j.ts";
+import { destinationOf } from "../../workers/collectors.ts";
 import { exampleLines, file, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
 import { cypher, newUrl } from "../support/neo4j.ts";
 import { answers, MARKUP, press, usingChromium } from "./page-support.ts";
@@ -54,6 +55,10 @@ test("one file shows several documents, with no server, and no text as markup", 
 
   const { path } = await written([documents[0]], "--kb", kb, "--json");
   expect(JSON.parse(readFileSync(path, "utf8")).text).toBe(documents[0].text);
+});
+
+test("a queued run does not write its JSON into an HTML file", () => {
+  expect(() => destinationOf(join(scratch(), "graph.html"))).toThrow('"sixhop link" writes CSV and HTML');
 });
 
 test("its Cypher finds the document's entities in Neo4j, whatever their ids", async () => {
