@@ -52,7 +52,8 @@ test("by keyboard alone: link, read the evidence, pin, see the rest relink, and 
   await page.keyboard.press("Control+Enter");
   await settled(page);
   // With bsaed, what a pin changes does not depend on the shipped weights.
-  for (const key of ["Tab", "Tab", "b", "s"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab"]) await page.keyboard.press(key);
+  for (let i = 0; i < 2 && (await page.locator(":focus").inputValue()) !== "bsaed"; i++) await page.keyboard.press("b");
   await settled(page);
   expect(await page.getByLabel("Profile").inputValue()).toBe("bsaed");
   const before = await answers(page);
