@@ -1,4 +1,4 @@
-import QUERY from "../../../cypher/browser/linked-entities.cypher";
+import QUERY from "#cypher/browser/linked-entities";
 import type { LinkedMention } from "../../../src/documents/document.ts";
 
 /** Neo4j Browser draws no more at first. */

@@ -1,5 +1,5 @@
 /** The bundler reads a query's file as text. */
-declare module "*.cypher" {
+declare module "#cypher/*" {
   const text: string;
   export default text;
 }
