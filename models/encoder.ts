@@ -25,6 +25,14 @@ export interface TokenVectors extends Tokens {
   middle?: Float32Array;
 }
 
+interface Running {
+  started: Promise<[WordTokenizer, Session]>;
+  users: number;
+}
+
+/** By graph. The profiles and the typer of one thread share a session. */
+const RUNNING = new Map<string, Running>();
+
 /** A transformer that turns text into vectors. Its session starts on first use, so cached vectors cost no start-up. */
 export class Encoder {
   /** Names all that a vector depends on but its text: the model, its layers, precision and pooling, and the runtime. */
@@ -34,7 +42,7 @@ export class Encoder {
   readonly #maxTokens: number;
   /** Present in models that were trained for similarity. */
   readonly #pooling: { pooling_mode_cls_token?: boolean; pooling_mode_max_tokens?: boolean } | undefined;
-  #running: Promise<[WordTokenizer, Session]> | undefined;
+  #running: Running | undefined;
   #centre: Promise<Float32Array> | undefined;
 
   private constructor(files: ModelFiles, graphPath: string, key: string, config: BertConfig) {
@@ -65,8 +73,7 @@ export class Encoder {
 
   /** One vector a token, for the first `maxTokens` tokens of a text. */
   async tokenVectors(text: string, maxTokens = this.#maxTokens): Promise<TokenVectors> {
-    this.#running ??= Session.open(this.#graphPath).then((session) => [new WordTokenizer(this.#files.folder), session]);
-    const [tokenizer, session] = await this.#running;
+    const [tokenizer, session] = await (this.#running ??= this.#join()).started;
     const tokens = tokenizer.tokenize(text, Math.min(maxTokens, this.#maxTokens));
     const outputs = await session.run(tokens.ids);
     const [firstOutput] = outputs.values();
@@ -95,9 +102,27 @@ export class Encoder {
   }
 
   async close(): Promise<void> {
+    const running = this.#running;
+    this.#running = undefined;
+    if (!running || --running.users > 0) return;
+    RUNNING.delete(this.#runningKey);
     // A session that failed to start has been reported to whoever asked for a vector.
-    const running = await this.#running?.catch(() => undefined);
-    await running?.[1].close();
+    await (await running.started.catch(() => undefined))?.[1].close();
+  }
+
+  /** Two models may have the same weights and differ in their tokenizers. */
+  get #runningKey(): string {
+    return `${this.#graphPath} ${this.#files.folder}`;
+  }
+
+  #join(): Running {
+    const running = RUNNING.get(this.#runningKey) ?? {
+      started: Session.open(this.#graphPath).then((session) => [new WordTokenizer(this.#files.folder), session]),
+      users: 0,
+    };
+    running.users++;
+    RUNNING.set(this.#runningKey, running);
+    return running;
   }
 
   async #pool(text: string, maxTokens?: number): Promise<Float32Array> {

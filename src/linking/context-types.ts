@@ -5,7 +5,7 @@ import type { OnDownload } from "../../models/model-files.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import type { Span } from "../text/offsets.ts";
 import { TypingModel } from "../typing/model.ts";
-import { encodeMentions, SHORT_PASSAGES } from "../typing/passages.ts";
+import { encodeMentions, SHORT_PASSAGES, TYPING_MARGIN } from "../typing/passages.ts";
 import { SHIPPED_LANGUAGES, shippedTypingModel } from "../typing/shipped.ts";
 import { impliedTypes } from "./implied-types.ts";
 import { type DenseWeights, denseWeightsFor, mayBeAmong, type Weights } from "./learned/weights.ts";
@@ -46,7 +46,8 @@ export class ContextTyper {
   /** The types of each span, in their order. */
   async typesOf(text: string, spans: Span[]): Promise<string[][]> {
     const types = new Map<Span, string[]>();
-    for await (const [span, mention] of encodeMentions(this.#encoder, text, spans, SHORT_PASSAGES))
+    const size = { ...SHORT_PASSAGES, margin: TYPING_MARGIN };
+    for await (const [span, mention] of encodeMentions(this.#encoder, text, spans, size))
       types.set(span, impliedTypes(this.#model, this.#model.probabilities(mention)));
     return spans.map((span) => types.get(span)!);
   }

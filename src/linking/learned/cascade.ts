@@ -12,6 +12,8 @@ const SHARED_CONTENDERS = 24;
 /** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
 const SURE = 0.98;
 const SURE_WITHOUT_ENCODER = 0.93;
+/** An encoder that has learnt nothing of the KB's own names and types does not overturn even this much. */
+const SURE_WITHOUT_PLAIN_ENCODER = 0.8;
 /** The encoder reads only the entities that still have a chance. */
 const MIN_DENSE_BELIEF = 0.02;
 const PINNED_LOGIT = 30;
@@ -89,8 +91,10 @@ export async function runCascade(scene: Scene, lent: WideName[], observer?: Obse
   const verdicts = scene.mentions.map((contest) => [contest, firsts.get(contest.name)!]);
   const { dense } = scene.tools;
   if (!dense) return verdicts;
+  const isPlain = !(observer ?? dense.usage ?? dense.nilProbe) && !dense.hasOwnTypes;
+  const sure = isPlain ? SURE_WITHOUT_PLAIN_ENCODER : SURE_WITHOUT_ENCODER;
   const doubted = verdicts.filter(
-    ([contest]) => isOpen(contest, SURE_WITHOUT_ENCODER) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
+    ([contest]) => isOpen(contest, sure) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
   );
   for (const verdict of doubted) verdict.unshift(verdict[0].narrowed(MIN_DENSE_BELIEF, limit));
   const lasts = doubted.map(([contest]) => contest);

@@ -2,7 +2,7 @@ import type { Encoder, TokenVectors } from "../../../models/encoder.ts";
 import { VectorCache } from "../../../models/vector-cache.ts";
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import type { TypingModel } from "../../typing/model.ts";
-import { encodeMentions, SHORT_PASSAGES } from "../../typing/passages.ts";
+import { encodeMentions, SHORT_PASSAGES, TYPING_MARGIN } from "../../typing/passages.ts";
 import { type EncodedMention, tokensOf } from "../../typing/sample.ts";
 import { typingModelOf } from "../context-types.ts";
 import { EntityVectors } from "../entity-vectors.ts";
@@ -61,7 +61,11 @@ export class DenseReader {
     const entities = [...doubted].flatMap(({ candidates }) => candidates.map(({ entity }) => entity));
     for (const [i, vector] of (await this.#entities.of(entities)).entries())
       this.vectors.set(entities[i].number, vector);
-    const spans = Array.from(new Set([...doubted, ...others]), (contest) => ({ ...contest.span!, contest }));
+    const spans = Array.from(new Set([...doubted, ...others]), (contest) => ({
+      ...contest.span!,
+      contest,
+      margin: doubted.has(contest) ? undefined : TYPING_MARGIN,
+    }));
     for await (const [{ contest }, mention] of encodeMentions(this.encoder, text, spans, SHORT_PASSAGES)) {
       contest.mention = mention;
       if (doubted.has(contest)) this.readings.set(contest, await this.readingOf(mention));
