@@ -9,12 +9,16 @@ import { type Outcomes, runBatch, type Task } from "./batch.ts";
 // Work is counted in characters, plus this much for each document.
 const DOCUMENT_WORK = 100;
 export const BATCH_WORK = 8000;
-/** Less waiting work than this is done sooner than a thread can start. */
-const THREAD_WORK = 30_000;
+/** Work that takes less than this is done before threads would pay for their start. */
+const THREAD_MS = 1000;
+/** What `fast` takes while its code is cold. A slower profile shows itself in its first batch. */
+const LEAST_MS_A_WORK = 1 / 30;
 /** A second batch waits in each thread, so that it never idles between two. */
 const LANE_DEPTH = 2;
 
 export const workOf = (text: string): number => text.length + DOCUMENT_WORK;
+
+const workOfAll = (tasks: Task[]): number => tasks.reduce((sum, { document }) => sum + workOf(document.text), 0);
 
 interface Job {
   task: Task;
@@ -45,6 +49,7 @@ export class Pool {
   #queuedWork = 0;
   #isScheduled = false;
   #isBusyHere = false;
+  #msAWork = LEAST_MS_A_WORK;
 
   constructor(kb: KnowledgeBase, threads: number, here?: Pipeline) {
     this.#kb = kb;
@@ -98,7 +103,7 @@ export class Pool {
   #dispatch(): void {
     this.#hands = this.#hands.filter(({ lane }) => !lane.failure);
     while (this.#queuedWork > 0 && !this.#isBusyHere) {
-      const isPiledUp = this.#queuedWork >= THREAD_WORK && this.#queue.length - this.#nextJob > 1;
+      const isPiledUp = this.#queuedWork * this.#msAWork >= THREAD_MS && this.#queue.length - this.#nextJob > 1;
       const [idlest] = this.#hands.filter(hasRoom).sort((a, b) => a.work - b.work);
       if (this.#here && this.#hands.length === 0 && !(this.#threads > 1 && isPiledUp))
         this.#start((tasks) => this.#runHere(tasks));
@@ -110,14 +115,16 @@ export class Pool {
 
   async #runHere(tasks: Task[]): Promise<Outcomes> {
     this.#isBusyHere = true;
+    const start = performance.now();
     const outcomes = await runBatch(this.#here!, tasks);
+    this.#msAWork = Math.max(LEAST_MS_A_WORK, (performance.now() - start) / workOfAll(tasks));
     this.#isBusyHere = false;
     return outcomes;
   }
 
   async #runOn(tasks: Task[], hand?: Hand): Promise<Outcomes> {
     if (!hand) this.#hands.push((hand = { lane: new Lane("#pool-thread", this.#kb.share()), work: 0 }));
-    const work = tasks.reduce((sum, { document }) => sum + workOf(document.text), 0);
+    const work = workOfAll(tasks);
     hand.work += work;
     try {
       return await hand.lane.run(tasks);
