@@ -12,6 +12,7 @@ import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
 import { peers } from "./peers.ts";
 import { queueFaults, queueSpeed } from "./queue.ts";
+import { scaling } from "./scaling.ts";
 import { overload, serveSpeed } from "./serve.ts";
 import { signals } from "./signals.ts";
 import { typeSignal } from "./type-signal.ts";
@@ -33,6 +34,7 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   peers,
   kernel,
   interfaces,
+  scaling,
   serve: serveSpeed,
   overload,
   clients,

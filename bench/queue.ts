@@ -11,7 +11,7 @@ import { CLI, check, figure, sixhop, startTable, timed } from "./report.ts";
 import { cycled, sentencesOf, writeInput } from "./texts.ts";
 import type { Workspace } from "./workspace.ts";
 
-const BSAED = ["--profile", "bsaed"];
+const FAST = ["--profile", "fast"];
 
 /** The queue against `link`, two workers against one, and memory as a run grows. */
 export async function queueSpeed(workspace: Workspace): Promise<void> {
@@ -31,15 +31,13 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
     ["sentences", sentencesOf(articles), 100_000],
     ["articles", articles, 10_000],
   ] as const) {
-    // Fills the vector cache.
-    await sixhop(["link", writeInput(workspace, documents), ...BSAED, "--kb", kb, "-o", linked]);
     const input = writeInput(workspace, cycled(documents, count));
     const link = async (threads: number): Promise<number> =>
       count /
-      (await timed(() => sixhop(["link", input, ...BSAED, "--kb", kb, "--threads", String(threads), "-o", linked])))
+      (await timed(() => sixhop(["link", input, ...FAST, "--kb", kb, "--threads", String(threads), "-o", linked])))
         .seconds;
     const queue = async (...threads: number[]): Promise<number> => {
-      const { seconds } = await queued(workspace, kb, [input, ...BSAED, "-o", collected], threads);
+      const { seconds } = await queued(workspace, kb, [input, ...FAST, "-o", collected], threads);
       check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");
       return count / seconds;
     };
