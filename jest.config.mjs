@@ -7,5 +7,8 @@ export default {
   setupFilesAfterEnv: ["<rootDir>/test/support/seed.ts"],
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": "<rootDir>/test/support/transform.mjs" },
-  testTimeout: 120_000,
+  // The slow tests wait for servers much of the time, so this keeps two cores busy.
+  maxWorkers: 3,
+  testSequencer: "<rootDir>/test/support/sequencer.mjs",
+  testTimeout: 400_000,
 };

@@ -76,7 +76,7 @@ beforeAll(async () => {
   }
   await Promise.all([tuneOthers(), runInterrupted(job).then(() => runScript(unbroken))]);
   reports.multitask = await multitask();
-}, 300_000);
+});
 
 const link = async (profile, ...flags) =>
   fromLines((await sixhop(["link", files.test, "--kb", kb, "--profile", profile, ...flags])).stdout);

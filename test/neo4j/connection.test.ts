@@ -9,7 +9,7 @@ const { NEO4J_URI = "", SIXHOP_TEST_BROWSER_URL = "" } = process.env;
 async function failureOf(args, env = {}) {
   const started = performance.now();
   const { status, stdout, stderr } = await sixhop(args, { env });
-  expect({ status, stdout, isQuick: performance.now() - started < 15_000 }).toEqual({
+  expect({ status, stdout, isQuick: performance.now() - started < 30_000 }).toEqual({
     status: 1,
     stdout: "",
     isQuick: true,

@@ -41,7 +41,7 @@ test("a push resumes after a kill, outlasts a crash of the server, and is not re
   await (await Linker.open(neo4j)).close();
   const kb = await kbOf([...generateEntities({ entities: 40_000, links: 150_000 }, 1)]);
   const reaches = async (pattern) => {
-    while ((await single(neo4j, `MATCH ${pattern} RETURN count(*)`)) < 2) await setTimeout(20);
+    while ((await cypher(neo4j, `MATCH ${pattern} RETURN 1 LIMIT 2`)).length < 2) await setTimeout(100);
   };
 
   const killed = spawn(process.execPath, [CLI, "push", "--kb", kb, "--neo4j", neo4j]);
@@ -64,7 +64,7 @@ test("a push resumes after a kill, outlasts a crash of the server, and is not re
   expect(await single(neo4j, "MATCH (:SixhopEntity {kb: $kb})-[:LINKS_TO]->() RETURN count(*)")).toBe(
     BigInt(readManifest(kb).counts.links),
   );
-}, 240_000);
+});
 
 test("a read-only server behind TLS can be pulled from, if its certificate is trusted", async () => {
   await cypher(url, "CREATE (:Film {name: 'Alien'})");

@@ -67,7 +67,7 @@ export async function node(args, { input = "" as string | Buffer, env = {}, cwd 
   const child = spawn(process.execPath, args, {
     cwd,
     env: { ...process.env, ...env },
-    timeout: 110_000,
+    timeout: 380_000,
     killSignal: "SIGKILL",
   });
   // A command that fails early never reads its input.

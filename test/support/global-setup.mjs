@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { cachePath } from "../../dist/models/cache.js";
 import { environmentPath } from "../../dist/models/finetune/python.js";
 import { locateModel } from "../../dist/models/model-files.js";
+import { addressOf } from "../../dist/src/neo4j/address.js";
+import { Connection } from "../../dist/src/neo4j/connection.js";
 import { Neo4jServer } from "../../dist/scripts/services/neo4j.js";
 import { ensureProgram } from "../../dist/scripts/services/programs.js";
 import { ensurePyTorch } from "../../dist/scripts/services/pytorch.js";
@@ -42,6 +44,8 @@ export default async function setUp() {
     packages: { apt: "chromium", brew: "google-chrome", winget: "Google.Chrome" },
   });
 
+  // A server that lives for minutes never earns back what Java's optimising compiler costs.
+  process.env.JDK_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
   const neo4j = await Neo4jServer.create(join(scratch, "neo4j"));
   const redis = await RedisServer.create(join(scratch, "redis"));
   process.env.SIXHOP_PYTHON = await python;
@@ -49,4 +53,8 @@ export default async function setUp() {
   for (const server of globalThis.servers) await server.start();
   // These replace the user's own, so that no test reaches another server.
   Object.assign(process.env, neo4j.env, redis.env, { NEO4J_DATABASE: "", SIXHOP_TEST_BROWSER_URL: neo4j.browserUrl });
+  // Test files share this server, each under its own KB names. None should meet an index that another is still making.
+  await Connection.using(addressOf(), async (connection) => {
+    for (const name of ["keys", "entities", "aliases", "search", "records"]) await connection.ensureSchema(name);
+  });
 }

@@ -44,4 +44,4 @@ test("through killed workers, submitter, Redis and Neo4j, every result arrives o
   } finally {
     await neo4j.stop("SIGKILL");
   }
-}, 300_000);
+});
