@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
@@ -12,6 +11,7 @@ import type { RecordSource } from "../src/kb/build/source.ts";
 import { nameOf } from "../src/kb/manifest.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { kindOf } from "../src/sources/source.ts";
+import { version } from "../src/version.ts";
 import { FORMATS, type Format } from "./formats.ts";
 import { withFoldersOpened } from "./inputs.ts";
 import { Reading } from "./reading.ts";
@@ -77,7 +77,6 @@ export async function importFiles(given: string[], kb: string, options: ImportOp
   const states = paths.map(stateOf);
   const settings = { columns, encoding, listSeparator, language: options.language };
   const files = paths.map((path, i): [string, number] => [path, states[i]?.size ?? 0]);
-  const { version } = createRequire(import.meta.url)("#package") as { version: string };
   const key = nameOf(
     version,
     paths.map((path) => resolve(path)),

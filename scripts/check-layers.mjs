@@ -30,7 +30,9 @@ const LAYERS = [
   "src/text/",
   "src/threads/",
   "src/files/",
+  "src/batches.ts",
   "src/errors.ts",
+  "src/version.ts",
   "models/",
 ];
 

@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
+import { inBatches } from "./batches.ts";
 import { InputError } from "./errors.ts";
+import { downloadsAs } from "./kb/build/report.ts";
 import { KnowledgeBase } from "./kb/knowledge-base.ts";
 import { locateKb, type SourceOptions } from "./sources/source.ts";
 import { Crew, checkThreads } from "./threads/crew.ts";
@@ -18,12 +20,6 @@ export interface EmbedReport {
   computed: number;
 }
 
-function* batchesOf(numbers: Iterable<number>): Iterable<number[]> {
-  const batch: number[] = [];
-  for (const number of numbers) if (batch.push(number) === BATCH_SIZE) yield batch.splice(0);
-  yield batch;
-}
-
 /**
  * Computes the vector of every entity ahead of linking, the most linked first. Stopped, it loses none.
  *
@@ -38,13 +34,11 @@ export async function embed(kb: string, options: EmbedOptions = {}): Promise<Emb
     if (encoder === null) throw new InputError("this KB has no encoder; import it again without --encoder none");
     // Here first, so that the model is downloaded once and with progress, not by each thread.
     const { Encoder } = await import("../models/encoder.ts");
-    await Encoder.open(encoder, {
-      onDownload: (model, fraction) => onProgress?.({ stage: `downloading ${model}`, fraction }),
-    });
+    await Encoder.open(encoder, { onDownload: downloadsAs(onProgress) });
     const crew = new Crew<number[], number>("#embed-thread", { directory, manifest }, threads);
     const report = { encoder, entities: 0, computed: 0 };
     try {
-      for await (const [numbers, computed] of crew.map(batchesOf(tables.numbers()))) {
+      for await (const [numbers, computed] of crew.map(inBatches(tables.numbers(), BATCH_SIZE))) {
         report.entities += numbers.length;
         report.computed += computed;
         onProgress?.({

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { OnDownload } from "../models/model-files.ts";
 import { checkDocument } from "./documents/check.ts";
 import type { Document } from "./documents/document.ts";
 import { type DocumentOptions, listFiles, readDocuments } from "./documents/read.ts";
@@ -7,7 +6,7 @@ import { DOCUMENT_FORMATS } from "./documents/formats.ts";
 import { InputError } from "./errors.ts";
 import { tableOptionsSchema } from "./files/columns.ts";
 import { validate } from "./files/schema.ts";
-import { type Omission, Omissions, type OnProgress } from "./kb/build/report.ts";
+import { downloadsAs, type Omission, Omissions } from "./kb/build/report.ts";
 import type { Draft } from "./kb/draft.ts";
 import { upgraded } from "./kb/edit/apply.ts";
 import { KnowledgeBase } from "./kb/knowledge-base.ts";
@@ -114,11 +113,6 @@ function examplesOf(kb: KnowledgeBase, labelled: Document[] | undefined, omissio
     }),
   }));
 }
-
-const downloadsAs =
-  (onProgress: OnProgress | undefined): OnDownload =>
-  (model, fraction) =>
-    onProgress?.({ stage: `downloading ${model}`, fraction });
 
 // Both load their code late, so that a program that only links does not wait for it.
 

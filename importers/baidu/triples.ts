@@ -1,5 +1,5 @@
 // Baidu Baike as triples of subject, predicate and value, as CN-DBpedia and OwnThink publish it.
-import { InputError, type Place } from "../../src/errors.ts";
+import { describePlace, InputError, type Place } from "../../src/errors.ts";
 import { Columns, plainHeader } from "../../src/files/columns.ts";
 import { CR_ALONE, lineText, readLines } from "../../src/files/lines.ts";
 import { readTable } from "../../src/files/table.ts";
@@ -54,19 +54,19 @@ function partOf(run: Triple[]): KbRecord {
 
 async function* recordsOf(batches: AsyncIterable<Triple[]>, file: ImportFile): AsyncIterable<KbRecord[]> {
   file.facts.language = "zh";
-  let run: Triple[] = [];
+  const run: Triple[] = [];
   for await (const triples of batches) {
     const records: KbRecord[] = [];
     for (const { cells: raw, place } of triples) {
       const cells = raw.map((cell) => cell.trim());
       const [subject, predicate, value] = cells;
       if (!subject || !predicate || !value) {
-        file.omissions.add("triples with a blank part", `${place.file}:${place.line}`);
+        file.omissions.add("triples with a blank part", describePlace(place));
       } else if (predicate === MEANS) {
         records.push({ kind: "alias", text: subject, occurrences: null, senses: [[value, 0]] });
       } else {
         if (run.length > 0 && (subject !== run[0].cells[0] || run.length === MAX_RUN))
-          [run] = [[], records.push(partOf(run))];
+          records.push(partOf(run.splice(0)));
         run.push({ cells, place });
       }
     }

@@ -14,7 +14,7 @@ export interface Value {
 
 type OwnFile = Pick<ImportFile, "name" | "bytes" | "linesBefore" | "omissions">;
 
-export function parseLine(line: Line): unknown {
+function parseLine(line: Line): unknown {
   try {
     return parseJsonLine(line);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { InputError, type Place } from "../../src/errors.ts";
 import { CutShortError } from "../../src/files/bytes.ts";
-import { decodeText, type Line, parseJsonLine, readLines } from "../../src/files/lines.ts";
+import { type Line, lineText, readLines } from "../../src/files/lines.ts";
 import type { Entity, KbRecord } from "../../src/kb/records.ts";
 import { languageOfTag } from "../../src/text/language.ts";
 import { type Importer, type ImportFile, LINE_CUTTER } from "../importer.ts";
@@ -85,7 +85,7 @@ export const wikidata: Importer = {
     let isOpen = head.trimStart().startsWith("[");
     for await (const lines of readLines(bytes, name, linesBefore)) {
       yield lines.flatMap((line) => {
-        const text = line.bytes ? decodeText(line.bytes, line.place).trim() : String(parseJsonLine(line));
+        const text = lineText(line).trim();
         if (text === "[" || text === "]") isOpen = text === "[";
         if (/^[[\]]?$/.test(text)) return [];
         const item = parseItem(line, text);

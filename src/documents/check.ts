@@ -4,7 +4,7 @@ import { idSchema, validate } from "../files/schema.ts";
 import { Offsets, type Span } from "../text/offsets.ts";
 import type { Document, Mention } from "./document.ts";
 
-export const MAX_TEXT_LENGTH = 10_000_000;
+const MAX_TEXT_LENGTH = 10_000_000;
 export const MAX_MENTION_LENGTH = 1000;
 const MAX_GIVEN_CANDIDATES = 10_000;
 

@@ -1,7 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describePlace, InputError, type Place } from "../errors.ts";
-import { displayName, encodingsOf, extensionOf, peekText, readBytes, STDIN, statInput } from "../files/bytes.ts";
+import {
+  type Bytes,
+  displayName,
+  encodingsOf,
+  extensionOf,
+  peekText,
+  readBytes,
+  STDIN,
+  statInput,
+} from "../files/bytes.ts";
 import type { TableOptions } from "../files/columns.ts";
 import { readElements } from "../files/json-array.ts";
 import { NOT_UTF8, parseJsonLine, readLines, readWhole } from "../files/lines.ts";
@@ -100,6 +109,21 @@ function entryOf(place: Place, parse: () => unknown, read = ownDocument): Entry 
   }
 }
 
+/** @internal The documents of JSON Lines or of one JSON array, as `head` tells. `read` checks each value. */
+export async function* jsonEntries(
+  head: string,
+  bytes: Bytes,
+  file: string,
+  read: (value: unknown) => Document,
+): AsyncIterable<Entry> {
+  for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, file)) {
+    for (const line of lines) {
+      const entry = entryOf(line.place, () => parseJsonLine(line), read);
+      if (entry) yield entry;
+    }
+  }
+}
+
 /** Streams the documents of some files. A text file is one document, with its path as its id. */
 export async function* readDocuments(
   files: string[],
@@ -126,13 +150,7 @@ export async function* readDocuments(
         yield { place, document: { id, text: await readWhole(bytes, place) } };
         continue;
       }
-      const read = jsonReader(options.ignoresCcks ? "jsonl" : options.format, head);
-      for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, place.file)) {
-        for (const line of lines) {
-          const entry = entryOf(line.place, () => parseJsonLine(line), read);
-          if (entry) yield entry;
-        }
-      }
+      yield* jsonEntries(head, bytes, place.file, jsonReader(options.ignoresCcks ? "jsonl" : options.format, head));
     } catch (error) {
       yield failureOf(error, place, { id });
     }

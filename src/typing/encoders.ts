@@ -1,7 +1,7 @@
 import { chooseEncoder } from "../../models/catalogue.ts";
 import type { Encoder } from "../../models/encoder.ts";
 import { InputError } from "../errors.ts";
-import type { OnProgress } from "../kb/build/report.ts";
+import { downloadsAs, type OnProgress } from "../kb/build/report.ts";
 import { guessLanguage } from "../text/language.ts";
 
 /** The language of some texts, by the script of how they begin. */
@@ -17,7 +17,5 @@ export function encoderName(choice: string | undefined, language = "en"): string
 
 export async function openEncoder(name: string, onProgress?: OnProgress): Promise<Encoder> {
   const { Encoder } = await import("../../models/encoder.ts");
-  return Encoder.open(name, {
-    onDownload: (model, fraction) => onProgress?.({ stage: `downloading ${model}`, fraction }),
-  });
+  return Encoder.open(name, { onDownload: downloadsAs(onProgress) });
 }

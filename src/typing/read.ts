@@ -1,20 +1,9 @@
-import { type Entry, failureOf, listFiles } from "../documents/read.ts";
+import { type Entry, jsonEntries, listFiles } from "../documents/read.ts";
 import { InputError, type Place } from "../errors.ts";
 import { displayName, peekText, type ReadOptions, readBytes } from "../files/bytes.ts";
-import { readElements } from "../files/json-array.ts";
-import { type Line, NOT_UTF8, parseJsonLine, readLines } from "../files/lines.ts";
+import { NOT_UTF8 } from "../files/lines.ts";
 import { fromAnyForm } from "./forms.ts";
 import { type Labelled, labelsOf } from "./labels.ts";
-
-function entryOf(line: Line): Entry | undefined {
-  let value: unknown;
-  try {
-    value = parseJsonLine(line);
-    return value === undefined ? undefined : { place: line.place, document: fromAnyForm(value) };
-  } catch (error) {
-    return failureOf(error, line.place, value);
-  }
-}
 
 /** Streams the documents of some files of JSON Lines, or of one JSON array each, in any of the three forms. */
 export async function* readTypingDocuments(files: string[], options: ReadOptions = {}): AsyncIterable<Entry> {
@@ -26,12 +15,7 @@ export async function* readTypingDocuments(files: string[], options: ReadOptions
       throw new InputError('expected JSON documents with "mentions"; `sixhop link` finds those of plain text', {
         file,
       });
-    for await (const lines of (/^\[\s*\{/.test(head) ? readElements : readLines)(bytes, file)) {
-      for (const line of lines) {
-        const entry = entryOf(line);
-        if (entry) yield entry;
-      }
-    }
+    yield* jsonEntries(head, bytes, file, fromAnyForm);
   }
 }
 

@@ -10,6 +10,7 @@ import { Network } from "../../models/typing/network.ts";
 import type { Products } from "../../models/typing/product.ts";
 import { Tape } from "../../models/typing/tape.ts";
 import { rowsOf } from "../../models/vectors.ts";
+import { inBatches } from "../batches.ts";
 import { InputError } from "../errors.ts";
 import { withAncestors } from "../kb/types.ts";
 import { designOf, type EncoderId, TypingModel } from "./model.ts";
@@ -49,16 +50,6 @@ export interface Trained {
 
 interface Example extends Sample {
   types: string[];
-}
-
-function* inBatches<T>(items: Iterable<T>): Generator<T[]> {
-  let batch: T[] = [];
-  for (const item of items) {
-    if (batch.push(item) < BATCH_SIZE) continue;
-    yield batch;
-    batch = [];
-  }
-  if (batch.length > 0) yield batch;
 }
 
 const merit = (scores?: TypingScores): number => (scores ? scores.strictAccuracy + scores.macroF1 + scores.microF1 : 0);
@@ -125,7 +116,7 @@ export class TypingTrainer {
     network.weights.typeBias.values.set(types.map(([, count]) => Math.log(count / (this.counts.training + 1 - count))));
     const adam = new Adam(network.weights);
     const steps = Math.max(LEAST_EPOCH_STEPS, Math.ceil(this.counts.training / BATCH_SIZE));
-    const batches = inBatches(this.#endless(random));
+    const batches = inBatches(this.#endless(random), BATCH_SIZE);
 
     let best: Trained | undefined;
     for (let epoch = 1; epoch <= epochs; epoch++) {
@@ -157,7 +148,7 @@ export class TypingTrainer {
   #scoreDev(network: Network, paths: string[], moments: Moments, { abT }: Products): TypingScores | undefined {
     if (this.counts.dev === 0) return undefined;
     const evaluation = new TypingEvaluation();
-    for (const examples of inBatches(this.#examples.dev)) {
+    for (const examples of inBatches(this.#examples.dev, BATCH_SIZE)) {
       const { values } = network.logits(new Tape(undefined, abT), batchOf(examples, moments));
       for (const [i, probabilities] of rowsOf(values.map(sigmoid), examples.length).entries())
         evaluation.add(examples[i].types, chooseTypes(paths, probabilities));

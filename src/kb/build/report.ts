@@ -59,3 +59,8 @@ export interface ImportProgress {
 }
 
 export type OnProgress = (progress: ImportProgress) => void;
+
+/** Reports a model's download as a stage. */
+export function downloadsAs(onProgress: OnProgress | undefined): (model: string, fraction: number) => void {
+  return (model, fraction) => onProgress?.({ stage: `downloading ${model}`, fraction });
+}

@@ -1,3 +1,4 @@
+import { inBatches } from "../../batches.ts";
 import { neighbours } from "../../graph/link-graph.ts";
 import { buildBase } from "../build/base.ts";
 import type { OnProgress } from "../build/report.ts";
@@ -30,16 +31,13 @@ export async function compact(
 ): Promise<Pick<Manifest, "format" | "base" | "counts">> {
   const { language, encoder, counts: total } = kb.manifest;
   async function* batches(): AsyncIterable<KbRecord[]> {
-    let [batch, done] = [[] as KbRecord[], 0];
-    for (const record of recordsOf(kb)) {
-      if (batch.push(record) < BATCH_SIZE) continue;
+    let done = 0;
+    for (const batch of inBatches(recordsOf(kb), BATCH_SIZE)) {
       yield batch;
-      batch = [];
-      onProgress?.({ stage: "rebuilding", fraction: (done += BATCH_SIZE) / (total.entities + total.aliases) });
+      onProgress?.({ stage: "rebuilding", fraction: (done += batch.length) / (total.entities + total.aliases) });
       // Lets the writer's lease be renewed.
       await new Promise(setImmediate);
     }
-    yield batch;
   }
   const { manifest } = await buildBase({ stage: stageAll(batches()), language, encoder }, draft, { onProgress });
   const { format, base, counts } = manifest;
