@@ -1,14 +1,12 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command } from "commander";
 import { codeOf, messageOf } from "../src/errors.ts";
+import { version } from "../src/version.ts";
 import * as options from "./options.ts";
 import { warn } from "./output.ts";
 import { serving } from "./serve-options.ts";
 import { training } from "./train-options.ts";
 import { readsTypes, trainsTypes } from "./types-options.ts";
-
-const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
 const program = new Command("sixhop")
   .description("Link the names in English and Chinese text to a knowledge base (KB).")

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import swagger from "@fastify/swagger";
 import swaggerUi from "@fastify/swagger-ui";
 import { type FastifyBaseLogger, type FastifyInstance, fastify } from "fastify";
@@ -6,6 +5,7 @@ import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import type { z } from "zod";
 import { stringifyJson } from "../src/files/json.ts";
 import { validate } from "../src/files/schema.ts";
+import { version } from "../src/version.ts";
 import { guardAccess } from "./access.ts";
 import { entityRoutes } from "./api/entities.ts";
 import { linkRoutes } from "./api/link.ts";
@@ -19,8 +19,6 @@ import { reconcileRoutes } from "./protocols/reconcile.ts";
 import { spotlightRoutes } from "./protocols/spotlight.ts";
 import type { Service } from "./service.ts";
 import { MB } from "./settings.ts";
-
-const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
 /** For a client to send its request. Linking it may take longer. */
 const REQUEST_MS = 120_000;
