@@ -3,6 +3,7 @@ import type { Document, FailedDocument, LinkedDocument } from "../src/documents/
 import { type DocumentOptions, type Entry, failureOf, readDocuments } from "../src/documents/read.ts";
 import { STDIN } from "../src/files/bytes.ts";
 import { Linker } from "../src/linker.ts";
+import { underTypes } from "../src/linking/mention-types.ts";
 import type { LinkOptions } from "../src/linking/options.ts";
 import type { Profile } from "../src/linking/profiles.ts";
 import { mapInOrder } from "../src/pool/in-order.ts";
@@ -48,6 +49,7 @@ export async function* linkInput(
     onProgress: ({ stage, fraction }) => progress.update(stage, fraction),
   });
   let [bytesRead, documentsRead, documentsDone] = [0, 0, 0];
+  let unmetTypes = options.types ?? [];
 
   async function* entries(): AsyncIterable<Entry> {
     for (const text of texts) yield { place: { file: "--text" }, document: { text } };
@@ -73,12 +75,15 @@ export async function* linkInput(
       if ("failure" in result) {
         warn(result.failure.error);
         process.exitCode = 1;
-      }
+      } else unmetTypes = unmetTypes.filter((type) => underTypes(result.linked.mentions, [type]).length === 0);
       yield result;
       documentsDone++;
       const fraction = totalBytes > 0 ? (bytesRead / totalBytes) * (documentsDone / documentsRead) : undefined;
       if (!input.printsResults) progress.update(`${documentsDone} documents`, fraction);
     }
+    progress.clear();
+    if (unmetTypes.length > 0)
+      warn(`no mention is under ${unmetTypes.join(" or ")}; "--types / --json" shows the types that they have`);
   } finally {
     progress.stop();
     await linker.close();

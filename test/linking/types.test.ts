@@ -43,7 +43,8 @@ test("`types` keeps the mentions under them, in any profile and letter case", as
   expect(await kept({ types: ["Person", "/event"], profile: "fast" })).toEqual(["Marta Quillfeather"]);
   expect(await kept({ types: ["/loc"] })).toEqual([]);
   await expect(kept({ types: [] })).rejects.toThrow("types");
-  const { stdout } = await sixhop(["link", "--kb", kb, "--text", TEXT, "--types", "/person, /event"]);
+  const { stdout, stderr } = await sixhop(["link", "--kb", kb, "--text", TEXT, "--types", "/person, /event"]);
+  expect(stderr).toContain("no mention is under /event;");
   expect(fromLines(stdout)[0].mentions).toMatchObject([{ text: "Marta Quillfeather" }]);
 });
 
