@@ -6,7 +6,7 @@ import { afterEach } from "@jest/globals";
 import { RedisServer } from "../../scripts/services/redis.ts";
 import { stopProcess } from "../../scripts/services/server-process.ts";
 import { LinkQueue } from "../../workers/index.ts";
-import { CLI, exampleLines, file, scratch, sixhop, toLines } from "./fixtures.ts";
+import { CLI, exampleLines, file, ROOT, scratch, sixhop, toLines } from "./fixtures.ts";
 
 const cleanUps: (() => Promise<unknown>)[] = [];
 afterEach(async () => {
@@ -39,8 +39,8 @@ export async function ownQueue() {
     () => queue.close(),
   );
   /** Starts a command in the background. `lines` are those of its standard error so far. */
-  const start = (args, env = {}) => {
-    const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...server.env, ...env } });
+  const start = (args, env = {}, cwd = ROOT) => {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...server.env, ...env } });
     const lines: string[] = [];
     child.stdout.resume();
     createInterface(child.stderr).on("line", (line) => lines.push(line));
