@@ -1,7 +1,8 @@
 // Installs the package outside the checkout, from its tarball and from git, and uses it as a project would.
 // An argument such as npm@10 names another npm to install with.
 import assert from "node:assert/strict";
-import { execSync, spawnSync } from "node:child_process";
+import { execSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -71,6 +72,22 @@ function checkLibrary(project) {
   assert.deepEqual(JSON.parse(run("node program.js", project).stdout), ["Michael_Jordan", "/location"]);
 }
 
+async function checkServer(project) {
+  const args = ["node_modules/sixhop/dist/cli/main.js", "serve", "--kb", "kb", "--port", "0"];
+  const server = spawn(process.execPath, args, { cwd: project, env, stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    const [url] = await once(server.stdout, "data");
+    const ask = async (path, request) => (await fetch(new URL(path, url), request)).text();
+    assert.match(await ask("/"), /<script type="module">.{1000}/s);
+    assert.match(await ask("/docs/static/swagger-ui-bundle.js"), /SwaggerUIBundle/);
+    const [headers, body] = [{ "content-type": "application/json" }, '{"text":"Jordan led the Bulls."}'];
+    assert.match(await ask("/api/link", { method: "POST", headers, body }), /Michael_Jordan/);
+  } finally {
+    server.kill();
+  }
+  await once(server, "exit");
+}
+
 /** The package finds its own files through `imports`, but for one that only `npm run services` reads. */
 function checkFiles(installed) {
   const { "#neo4j-pom": _, ...imports } = JSON.parse(readFileSync("package.json", "utf8")).imports;
@@ -89,5 +106,6 @@ for (const [name, source] of Object.entries({ tarball: join(scratch, tarball), g
   checkFiles(join(project, "node_modules/sixhop"));
   checkLinks(project, expected);
   checkLibrary(project);
+  await checkServer(project);
 }
 console.error("Both installations work.");
