@@ -73,7 +73,8 @@ export async function node(args, { input = "" as string | Buffer, env = {}, cwd 
   // A command that fails early never reads its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { stdout, stderr, status };
+  // On a busy machine, any command may take long enough to report its progress.
+  return { stdout, stderr: stderr.replace(/^(?!sixhop:).* \(\d+ (s|min)\)\n/gm, ""), status };
 }
 
 export const sixhop = (args, options = {}) => node([CLI, ...args], options);

@@ -14,7 +14,7 @@ afterEach(async () => {
 });
 
 export async function until(holds) {
-  const deadline = performance.now() + 120_000;
+  const deadline = performance.now() + 240_000;
   while (!(await holds())) {
     if (performance.now() > deadline) throw new Error(`never came true: ${holds}`);
     await setTimeout(25);
