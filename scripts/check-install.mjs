@@ -32,7 +32,7 @@ await Promise.all([linker.close(), typer.close()]);
 const scratch = mkdtempSync(join(tmpdir(), "sixhop-install-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 // "npm run" hands this project's settings down, and a user's shell has none of them.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
 
 function run(command, cwd) {
   console.error(`$ ${command}`);
@@ -98,7 +98,10 @@ function checkFiles(installed) {
 
 const { mentions: expected } = linkExamples(`node "${resolve("dist/cli/main.js")}"`, scratch);
 const tarball = run(`npm pack --silent --pack-destination "${scratch}"`).stdout.trim().split("\n").at(-1);
-for (const [name, source] of Object.entries({ tarball: join(scratch, tarball), git: `git+${pathToFileURL(".")}` })) {
+for (const [name, source] of Object.entries({
+  tarball: join(scratch, tarball),
+  git: `git+${pathToFileURL(".").href}`,
+})) {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }));

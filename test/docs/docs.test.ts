@@ -1,7 +1,9 @@
 // Follows each page from top to bottom, with the commands and programs that its Markdown holds.
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "@jest/globals";
 import { push } from "../../src/neo4j.ts";
@@ -11,8 +13,8 @@ import { ownQueue } from "../support/queue.ts";
 import { blocksOf, commandsOf, PAGES, textOf } from "./pages.ts";
 import { newCache, newProject, OWN_GRAPH } from "./stand-ins.ts";
 
-/** Synopses, other hosts, fixed ports, and fine-tuning, which `test/cross` runs. Their options are still checked. */
-const NOT_RUN = /FILE|https:|^sixhop serve|--profile (accurate|mff|multitask)/;
+/** Synopses, other hosts, and fine-tuning, which `test/cross` runs. */
+const NOT_RUN = /FILE|https:|--profile (accurate|mff|multitask)/;
 
 const cache = newCache();
 let kb;
@@ -30,28 +32,33 @@ async function reader() {
   return { cwd, env, neo4j, start, localised };
 }
 
-// The Chinese README repeats some of another page, which is run once.
-const inEnglish = PAGES.filter((page) => !page.includes("zh-CN")).flatMap(commandsOf);
-const runnable = (page) =>
-  commandsOf(page).filter(
-    (command) => !NOT_RUN.test(command) && !(page.includes("zh-CN") && inEnglish.includes(command)),
-  );
+// Training is slow, and no later command needs it, so one that an earlier page has is not run again.
+const trained = new Set();
+const isNew = (command) => !command.startsWith("sixhop train") || trained.size < trained.add(command).size;
+const WALKS = PAGES.filter((page) => !page.includes("zh-CN"))
+  .map((page) => ({ page, commands: commandsOf(page).filter((command) => !NOT_RUN.test(command) && isNew(command)) }))
+  .filter(({ commands }) => commands.length > 0);
 
-test.each(PAGES.filter((page) => runnable(page).length > 0))("the commands of %s work", async (page) => {
+test.each(WALKS)("the commands of $page work", async ({ page, commands }) => {
   const { cwd, env, neo4j, start, localised } = await reader();
   if (page.includes("updating")) await push(kb, { neo4j });
-  for (const command of runnable(page)) {
-    if (command.startsWith("sixhop worker")) {
-      await start(command.split(" ").slice(1), env, cwd).says("ready");
-      continue;
+  const warnings: string[] = [];
+  let server = "";
+  for (const command of commands) {
+    const args = command.replace("KB", "kb").split(" ").slice(1);
+    if (args[0] === "worker") await start(args, env, cwd).says("ready");
+    else if (args[0] === "serve")
+      [server] = await once(createInterface(start([...args, "--port", "0"], env, cwd).child.stdout), "line");
+    else {
+      const line = localised(command)
+        .replace(/^sixhop/, `"${process.execPath}" "${CLI}"`)
+        .replace(/^curl/, "curl --fail --noproxy '*'")
+        .replace("localhost:8660", server);
+      const { stderr } = await promisify(execFile)("sh", ["-c", line], { cwd, env });
+      warnings.push(...(stderr.match(/^sixhop: (?!the run \S+ waits).*/gm) ?? []));
     }
-    const line = localised(command).replace("sixhop", `"${process.execPath}" "${CLI}"`);
-    const { stderr } = await promisify(execFile)("sh", ["-c", line], { cwd, env });
-    expect({ command, stderr }).toEqual({
-      command,
-      stderr: expect.not.stringMatching(/^sixhop: (?!the run \S+ waits)/m),
-    });
   }
+  expect(warnings).toEqual([]);
 });
 
 test("the TypeScript examples compile strictly, libraries included, and run", async () => {
@@ -69,8 +76,9 @@ test("the TypeScript examples compile strictly, libraries included, and run", as
 });
 
 test("the commands that are not run have the options that the docs give them", async () => {
+  const run = WALKS.flatMap(({ commands }) => commands);
   const helps = new Map<string, string>();
-  for (const command of PAGES.flatMap(commandsOf).filter((each) => NOT_RUN.test(each))) {
+  for (const command of PAGES.flatMap(commandsOf).filter((each) => !run.includes(each))) {
     const [, name] = /^sixhop ((?:types )?\w+)/.exec(command)!;
     if (!helps.has(name)) helps.set(name, (await sixhop([...name.split(" "), "--help"])).stdout);
     for (const word of [`sixhop ${name}`, ...(command.match(/--[\w-]+/g) ?? [])])

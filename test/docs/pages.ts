@@ -14,9 +14,9 @@ export const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 export const blocksOf = (page, language) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms")), ([, block]) => block);
 
-/** A page's sixhop commands, each without its comment and its "npx". */
+/** A page's sixhop and curl commands, each without its comment and its "npx". */
 export const commandsOf = (page) =>
   blocksOf(page, "sh")
     .flatMap((block) => block.replaceAll("\\\n", "").split("\n"))
     .map((line) => line.replace(/^npx |\s+# .*/g, ""))
-    .filter((line) => line.startsWith("sixhop "));
+    .filter((line) => /^(sixhop|curl) /.test(line));

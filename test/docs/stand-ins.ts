@@ -31,7 +31,7 @@ const LABELLED = toLines(
   ),
 );
 const TYPED = blocksOf("docs/typing.md", "json")[0];
-const CCKS = duel({ groups: { train: 5, dev: 2, test: 1 } });
+const CCKS = duel({ groups: { train: 4, dev: 1, test: 1 } });
 
 const FILES = {
   "enwiki-pages-articles-multistream.xml.bz2": WIKI,
@@ -44,6 +44,7 @@ const FILES = {
   "articles.jsonl": readFileSync(example("en/documents.jsonl")),
   "documents.jsonl": readFileSync(example("en/documents.jsonl")),
   "labelled.jsonl": LABELLED,
+  "labelled/corrected.jsonl": LABELLED,
   "articles/news.jsonl": toLines(
     Array.from({ length: 90 }, (_, day) => ({ text: `On day ${day}, Freddie Mercury met Michael Jordan.` })),
   ),
