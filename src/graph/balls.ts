@@ -1,90 +1,120 @@
-import type { Adjacency } from "./link-graph.ts";
+import { MAX_BALLS } from "./ball-set.ts";
+import { type Adjacency, degree } from "./link-graph.ts";
+import { LinkReader } from "./link-reader.ts";
+import { Marks } from "./marks.ts";
+import { withRoom } from "./with-room.ts";
 
-/** The most balls on one side: four 32-bit words of mask. */
-export const MAX_BALLS = 128;
-export const WORDS = MAX_BALLS / 32;
+// A scan's batches start small and double, as most scans end early.
+const FIRST_BATCH = 64;
+const MAX_BATCH = 2048;
+/** Up to this size, a frontier's links are counted, not estimated. */
+const SMALL_FRONTIER = 32;
 
-function doubled(array: Int32Array): Int32Array {
-  const larger = new Int32Array(array.length * 2);
-  larger.set(array);
-  return larger;
-}
-
-/**
- * All the balls that grow in one direction, with a bit mask on each visited node of the balls that hold it.
- * Masks are packed in order of first visit, so memory and clearing cost follow the search, not the graph.
- */
+/** All the balls that grow in one direction. */
 export class Balls {
-  readonly adjacency: Adjacency;
-  /** One bit a node: whether any ball holds it. Small enough to stay in cache, it spares most reads of `slots`. */
-  readonly visited: Int32Array;
-  /** Where a visited node's mask starts in `masks`. */
-  readonly slots: Int32Array;
-  masks: Int32Array = new Int32Array(WORDS << 10);
-  /** Each ball's frontier is a range of this array. */
-  frontiers: Int32Array = new Int32Array(1 << 10);
-  readonly frontierStart = new Int32Array(MAX_BALLS);
-  readonly frontierEnd = new Int32Array(MAX_BALLS);
-  /** The links that leave each ball's frontier: what its next level costs. */
+  readonly marks: Marks;
+  readonly radius = new Uint8Array(MAX_BALLS);
+  /** About how many links leave each ball's frontier: what its next level costs. */
   readonly frontierEdges = new Float64Array(MAX_BALLS);
-  #masksUsed = 0;
-  #frontiersUsed = 0;
+  /** The length of a bit set of hubs: the lowest 8√n nodes, as a KB numbers by degree. Only speed depends on that. */
+  readonly hubWords: number;
+  readonly #adjacency: Adjacency;
+  readonly #meanDegree: number;
+  readonly #reader: LinkReader;
+  /** Every level of every ball, in the order marked. A ball's frontier is a range of it. */
+  #levels: Int32Array = new Int32Array(0);
+  #levelsUsed = 0;
+  /** The links read beyond one ball's frontier follow the marked levels, up to here. */
+  #readEnd = 0;
+  readonly #frontierStart = new Int32Array(MAX_BALLS);
+  readonly #frontierEnd = new Int32Array(MAX_BALLS);
+  readonly #hubs: Int32Array[] = [];
+  readonly #hasHubs = new Uint8Array(MAX_BALLS);
+  #avoided = -1;
 
   constructor(adjacency: Adjacency, nodeCount: number) {
-    this.adjacency = adjacency;
-    this.visited = new Int32Array((nodeCount + 31) >>> 5);
-    this.slots = new Int32Array(nodeCount);
+    this.marks = new Marks(nodeCount);
+    this.hubWords = Math.ceil(Math.sqrt(nodeCount) / 4);
+    this.#adjacency = adjacency;
+    this.#meanDegree = adjacency.targets.length / nodeCount;
+    this.#reader = new LinkReader(adjacency);
   }
 
-  /** Starts one ball of radius 0 on each centre. No ball ever enters `avoided`. */
-  reset(centres: readonly number[], avoided: number | undefined): void {
-    if (this.#frontiersUsed > this.visited.length >>> 4) this.visited.fill(0);
-    else for (let i = 0; i < this.#frontiersUsed; i++) this.visited[this.frontiers[i] >>> 5] = 0;
-    this.masks.fill(0, 0, this.#masksUsed);
-    this.#masksUsed = 0;
-    this.#frontiersUsed = 0;
-    if (avoided !== undefined) {
-      this.#enter(avoided, 0);
-      this.masks.fill(-1, 0, WORDS);
-    }
+  /** Starts one ball of radius 0 on each centre. No ball ever enters `avoided`, which may be -1. */
+  reset(centres: readonly number[], avoided: number): void {
+    this.marks.clear(this.#levels, this.#levelsUsed);
+    this.#levelsUsed = 0;
+    this.#avoided = avoided;
+    this.#levels = withRoom(this.#levels, centres.length);
     for (let ball = 0; ball < centres.length; ball++) {
-      this.frontierStart[ball] = this.#frontiersUsed;
-      this.frontierEdges[ball] = this.#enter(centres[ball], ball);
-      this.frontierEnd[ball] = this.#frontiersUsed;
+      this.#levels[this.#levelsUsed] = centres[ball];
+      this.#readEnd = this.#levelsUsed + 1;
+      this.#mark(ball);
+      this.radius[ball] = 0;
     }
   }
 
-  /** Marks a ball's next level, which becomes its frontier. */
+  /** How many links the current scan has read. */
+  get scanned(): number {
+    return this.#readEnd - this.#levelsUsed;
+  }
+
+  /** Starts to scan the links that leave a ball's frontier. */
+  startScan(ball: number): void {
+    this.#reader.open(this.#levels, this.#frontierStart[ball], this.#frontierEnd[ball]);
+    this.#readEnd = this.#levelsUsed;
+  }
+
+  /** Scans a batch of links, and gives the `opposite` balls that they enter, or undefined if no link is left. */
+  scan(opposite: Balls): Int32Array | undefined {
+    if (this.#reader.isDone) return undefined;
+    const start = this.#readEnd;
+    const end = start + Math.min(FIRST_BATCH + this.scanned, MAX_BATCH);
+    this.#levels = withRoom(this.#levels, end);
+    this.#readEnd = this.#reader.read(this.#levels, start, end);
+    return opposite.marks.holders(this.#levels, start, this.#readEnd);
+  }
+
+  /** A bit for some of the hubs that a ball's frontier links to. Ask only once a scan has finished. */
+  hubsBeyond(ball: number): Int32Array {
+    const hubs = (this.#hubs[ball] ??= new Int32Array(this.hubWords));
+    if (this.#hasHubs[ball]) return hubs;
+    this.#hasHubs[ball] = 1;
+    const start = this.#frontierStart[ball];
+    // A frontier's first nodes link to the most hubs. Reading this many costs about as much as a few comparisons.
+    const end = Math.min(start + 4 + (hubs.length >>> 3), this.#frontierEnd[ball]);
+    this.#reader.open(this.#levels, start, end).readLowest(hubs.fill(0));
+    if (this.#avoided >>> 5 < hubs.length) hubs[this.#avoided >>> 5] &= ~(1 << this.#avoided);
+    return hubs;
+  }
+
+  /** Marks the level that a finished scan has read, which becomes the ball's frontier. */
   grow(ball: number): void {
-    const { offsets, targets } = this.adjacency;
-    const start = this.#frontiersUsed;
-    let edges = 0;
-    for (let i = this.frontierStart[ball]; i < this.frontierEnd[ball]; i++) {
-      const node = this.frontiers[i];
-      for (let edge = offsets[node], end = offsets[node + 1]; edge < end; edge++)
-        edges += this.#enter(targets[edge], ball);
-    }
-    this.frontierStart[ball] = start;
-    this.frontierEnd[ball] = this.#frontiersUsed;
-    this.frontierEdges[ball] = edges;
+    this.#mark(ball);
+    this.radius[ball]++;
   }
 
-  /** Adds a node to a ball's frontier unless the ball holds it, and gives the links that this adds. */
-  #enter(node: number, ball: number): number {
-    let word: number;
-    if (this.visited[node >>> 5] & (1 << node)) {
-      word = this.slots[node] + (ball >>> 5);
-      if (this.masks[word] & (1 << ball)) return 0;
-    } else {
-      if (this.#masksUsed === this.masks.length) this.masks = doubled(this.masks);
-      this.visited[node >>> 5] |= 1 << node;
-      this.slots[node] = this.#masksUsed;
-      word = this.#masksUsed + (ball >>> 5);
-      this.#masksUsed += WORDS;
+  #mark(ball: number): void {
+    const start = this.#levelsUsed;
+    const end = this.marks.add(ball, this.#levels, start, this.#readEnd, this.#avoided);
+    this.#levelsUsed = end;
+    this.#frontierStart[ball] = start;
+    this.#frontierEnd[ball] = end;
+    this.frontierEdges[ball] = this.#estimateEdges(start, end);
+    this.#hasHubs[ball] = 0;
+  }
+
+  #estimateEdges(start: number, end: number): number {
+    const adjacency = this.#adjacency;
+    const levels = this.#levels;
+    // A degree costs a cache miss, and most large frontiers are never followed. There, only hubs' degrees are read.
+    const exactBelow = end - start <= SMALL_FRONTIER ? adjacency.offsets.length : this.hubWords * 32;
+    let edges = 0;
+    let guessed = 0;
+    for (let i = start; i < end; i++) {
+      if (levels[i] < exactBelow) edges += degree(adjacency, levels[i]);
+      else guessed++;
     }
-    this.masks[word] |= 1 << ball;
-    if (this.#frontiersUsed === this.frontiers.length) this.frontiers = doubled(this.frontiers);
-    this.frontiers[this.#frontiersUsed++] = node;
-    return this.adjacency.offsets[node + 1] - this.adjacency.offsets[node];
+    return edges + guessed * this.#meanDegree;
   }
 }

@@ -1,9 +1,16 @@
-import { Balls, MAX_BALLS, WORDS } from "./balls.ts";
-import type { LinkGraph } from "./link-graph.ts";
+import { lowestBit, MAX_BALLS, WORDS } from "./ball-set.ts";
+import { Balls } from "./balls.ts";
+import type { Adjacency, LinkGraph } from "./link-graph.ts";
+import { OpenPairs } from "./open-pairs.ts";
 
 export const MAX_BOUND = 6;
 /** The distance of a pair with no path within the bound. */
 export const UNREACHED = 255;
+
+/** Cheap balls go first, in sweeps under a limit that rises by this factor. A strict order costs more than it saves. */
+const COST_STEP = 1.5;
+/** Marking a link takes about as long as comparing this many words of hubs. */
+const HUB_WORDS_PER_MARK = 4;
 
 export interface PathLimits {
   /** The longest path that counts, 1 to 6. */
@@ -12,163 +19,159 @@ export interface PathLimits {
   without?: number;
 }
 
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
-
 /** The balls of one direction, with the pairs that each has yet to settle. */
 class Side {
   readonly balls: Balls;
+  readonly open = new OpenPairs();
   count = 0;
-  readonly radius = new Uint8Array(MAX_BALLS);
-  /** [ball × WORDS]: a bit for each opposite ball whose pair with this one is open. */
-  readonly open = new Int32Array(MAX_BALLS * WORDS);
-  readonly openCount = new Int32Array(MAX_BALLS);
+  /** The words of a mask that these balls use. */
+  words = 0;
+  /** [radius × WORDS]: the balls with at least that radius. */
+  readonly reaching = new Int32Array((MAX_BOUND + 1) * WORDS).fill(-1);
   /** A pair's index in the result is the sum of its two balls' cells. */
   readonly cells = new Int32Array(MAX_BALLS);
 
-  constructor(balls: Balls) {
-    this.balls = balls;
+  constructor(adjacency: Adjacency, nodeCount: number) {
+    this.balls = new Balls(adjacency, nodeCount);
   }
 
-  reset(centres: readonly number[], without: number | undefined, cellOf: (ball: number) => number): void {
-    this.balls.reset(centres, without);
+  reset(centres: readonly number[], opposites: number, without: number, cellOf: (ball: number) => number): void {
     this.count = centres.length;
-    this.radius.fill(0);
+    this.words = (this.count + 31) >>> 5;
+    this.balls.reset(centres, without);
+    this.open.reset(this.count, opposites);
+    this.reaching.fill(0, WORDS);
     for (let ball = 0; ball < this.count; ball++) this.cells[ball] = cellOf(ball);
   }
 
-  /** Opens a closed pair, or closes an open one. */
-  toggle(ball: number, opposite: number, change: 1 | -1): void {
-    this.open[ball * WORDS + (opposite >>> 5)] ^= 1 << opposite;
-    this.openCount[ball] += change;
+  grow(ball: number): void {
+    this.balls.grow(ball);
+    this.reaching[this.balls.radius[ball] * WORDS + (ball >>> 5)] |= 1 << ball;
   }
 
   /** The links that a ball must follow to grow, for each of its open pairs. */
   cost(ball: number): number {
-    return this.openCount[ball] > 0 ? this.balls.frontierEdges[ball] / this.openCount[ball] : Infinity;
+    return this.open.counts[ball] > 0 ? this.balls.frontierEdges[ball] / this.open.counts[ball] : Infinity;
   }
+}
 
-  /** The ball that is cheapest to grow, or -1 when no pair is open. */
-  cheapest(): number {
-    let cheapest = -1;
-    let lowest = Infinity;
-    for (let ball = 0; ball < this.count; ball++) {
-      const cost = this.cost(ball);
-      if (cost >= lowest) continue;
-      lowest = cost;
-      cheapest = ball;
-    }
-    return cheapest;
-  }
+function overlap(a: Int32Array, b: Int32Array): boolean {
+  for (let word = 0; word < a.length; word++) if (a[word] & b[word]) return true;
+  return false;
 }
 
 /**
  * Exact bounded distances among many nodes at once. Each node has a forward and a backward ball, which all its pairs
- * share. The two balls of an open pair never overlap, so when one grows into the other, the distance is the sum of
- * their radii. A kernel keeps its working memory between calls; make one for each thread.
+ * share. The two balls of an open pair never overlap, so its distance is more than the sum of their radii, and a link
+ * from one to the other settles it. A kernel keeps its working memory between calls; make one for each thread.
  */
 export class PathKernel {
   readonly #forward: Side;
   readonly #backward: Side;
+  readonly #centre = new Int32Array(1);
   #distances = new Uint8Array(0);
-  #without = -1;
+  #bound = MAX_BOUND;
 
   constructor({ nodeCount, forward, backward }: LinkGraph) {
-    this.#forward = new Side(new Balls(forward, nodeCount));
-    this.#backward = new Side(new Balls(backward, nodeCount));
+    this.#forward = new Side(forward, nodeCount);
+    this.#backward = new Side(backward, nodeCount);
   }
 
   /** [n × n]: the links on a shortest path from the node of each row to that of each column, or `UNREACHED`. */
-  distances(nodes: readonly number[], { bound = MAX_BOUND, without }: PathLimits = {}): Uint8Array {
+  distances(nodes: readonly number[], { bound = MAX_BOUND, without = -1 }: PathLimits = {}): Uint8Array {
     const n = nodes.length;
     this.#distances = new Uint8Array(n * n).fill(UNREACHED);
-    this.#without = without ?? -1;
+    this.#bound = bound;
     // More nodes than a mask holds are done a tile at a time.
     for (let row = 0; row < n; row += MAX_BALLS) {
       for (let column = 0; column < n; column += MAX_BALLS) {
         const sources = nodes.slice(row, row + MAX_BALLS);
         const targets = nodes.slice(column, column + MAX_BALLS);
-        this.#forward.reset(sources, without, (ball) => (row + ball) * n);
-        this.#backward.reset(targets, without, (ball) => column + ball);
-        this.#openPairs(sources, targets);
-        this.#settlePairs(bound);
+        this.#forward.reset(sources, targets.length, without, (ball) => (row + ball) * n);
+        this.#backward.reset(targets, sources.length, without, (ball) => column + ball);
+        this.#settlePairs(sources);
       }
     }
     return this.#distances;
   }
 
-  #openPairs(sources: number[], targets: number[]): void {
-    for (let i = 0; i < sources.length; i++) {
-      for (let j = 0; j < targets.length; j++) {
-        if (sources[i] === this.#without || targets[j] === this.#without) continue;
-        if (sources[i] === targets[j]) {
-          this.#distances[this.#forward.cells[i] + this.#backward.cells[j]] = 0;
-          continue;
-        }
-        this.#forward.toggle(i, j, 1);
-        this.#backward.toggle(j, i, 1);
-      }
+  #settlePairs(sources: readonly number[]): void {
+    const forward = this.#forward;
+    const backward = this.#backward;
+    for (let ball = 0; ball < sources.length; ball++) {
+      this.#centre[0] = sources[ball];
+      this.#meet(forward, backward, ball, backward.balls.marks.holders(this.#centre, 0, 1), 0);
+    }
+    for (let limit = 0; limit < Infinity; ) {
+      const lowest = Math.min(this.#sweep(forward, backward, limit), this.#sweep(backward, forward, limit));
+      limit = Math.max(limit * COST_STEP, lowest);
     }
   }
 
-  #settlePairs(bound: number): void {
-    const forward = this.#forward;
-    const backward = this.#backward;
-    for (let i = forward.cheapest(); i >= 0; i = forward.cheapest()) {
-      const j = backward.cheapest();
-      if (forward.cost(i) <= backward.cost(j)) this.#advance(forward, backward, i, bound);
-      else this.#advance(backward, forward, j, bound);
+  /** Advances a side's balls until each costs more than `limit`, and gives the lowest cost left. */
+  #sweep(side: Side, other: Side, limit: number): number {
+    let lowest = Infinity;
+    for (let ball = 0; ball < side.count; ball++) {
+      let cost = side.cost(ball);
+      for (; cost <= limit; cost = side.cost(ball)) this.#advance(side, other, ball);
+      if (cost < lowest) lowest = cost;
     }
+    return lowest;
   }
 
   /** Takes a ball one level further. Marking is the dear part, so the level is marked only if pairs stay open. */
-  #advance(side: Side, other: Side, ball: number, bound: number): void {
-    side.radius[ball]++;
-    this.#meet(side, other, ball);
-    const isDry = side.balls.frontierEdges[ball] === 0;
-    for (let word = 0; word < WORDS; word++) {
-      for (let bits = side.open[ball * WORDS + word]; bits !== 0; bits &= bits - 1) {
-        const opposite = word * 32 + lowestBit(bits);
-        if (!isDry && side.radius[ball] + other.radius[opposite] < bound) continue;
-        side.toggle(ball, opposite, -1);
-        other.toggle(opposite, ball, -1);
-      }
+  #advance(side: Side, other: Side, ball: number): void {
+    const { counts } = side.open;
+    const depth = side.balls.radius[ball] + 1;
+    side.balls.startScan(ball);
+    while (counts[ball] > 0) {
+      const holders = side.balls.scan(other.balls);
+      if (!holders) break;
+      this.#meet(side, other, ball, holders, depth);
     }
-    if (side.openCount[ball] > 0) side.balls.grow(ball);
+    const edges = side.balls.scanned;
+    // An opposite ball of this radius puts its pair past the bound. If this ball has run dry, any does.
+    const radius = edges > 0 ? this.#bound - depth : 0;
+    for (let word = 0; word < other.words; word++)
+      side.open.close(ball, word, other.reaching[radius * WORDS + word], other.open);
+    if (counts[ball] === 0) return;
+    const isWorthBridging = counts[ball] * side.balls.hubWords < edges * HUB_WORDS_PER_MARK;
+    if (isWorthBridging) this.#bridge(side, other, ball, depth);
+    if (counts[ball] > 0) side.grow(ball);
   }
 
-  /** Settles the open pairs whose other ball holds a neighbour of this one's frontier. It stops when none is left. */
-  #meet(side: Side, other: Side, ball: number): void {
-    const { frontiers, frontierStart, frontierEnd } = side.balls;
-    const { offsets, targets } = side.balls.adjacency;
-    const { visited, slots, masks } = other.balls;
-    const open = side.open;
-    const at = ball * WORDS;
-    for (let i = frontierStart[ball]; i < frontierEnd[ball]; i++) {
-      const node = frontiers[i];
-      for (let edge = offsets[node], end = offsets[node + 1]; edge < end; edge++) {
-        const next = targets[edge];
-        if ((visited[next >>> 5] & (1 << next)) === 0) continue;
-        const slot = slots[next];
-        const met =
-          (masks[slot] & open[at]) |
-          (masks[slot + 1] & open[at + 1]) |
-          (masks[slot + 2] & open[at + 2]) |
-          (masks[slot + 3] & open[at + 3]);
-        if (met === 0 || next === this.#without) continue;
-        this.#record(side, other, ball, slot);
-        if (side.openCount[ball] === 0) return;
-      }
+  /** Settles a ball's open pairs with `holders`, the opposite balls that hold a node `depth` links from its centre. */
+  #meet(side: Side, other: Side, ball: number, holders: Int32Array, depth: number): void {
+    for (let word = 0; word < other.words; word++) {
+      const met = side.open.masks[ball * WORDS + word] & holders[word];
+      if (met !== 0) this.#settle(side, other, ball, word, met, depth);
     }
   }
 
-  #record(side: Side, other: Side, ball: number, slot: number): void {
-    for (let word = 0; word < WORDS; word++) {
-      for (let bits = side.open[ball * WORDS + word] & other.balls.masks[slot + word]; bits !== 0; bits &= bits - 1) {
-        const opposite = word * 32 + lowestBit(bits);
-        this.#distances[side.cells[ball] + other.cells[opposite]] = side.radius[ball] + other.radius[opposite];
-        side.toggle(ball, opposite, -1);
-        other.toggle(opposite, ball, -1);
+  /**
+   * Settles the pairs that have just failed to meet by one link, if two links through a hub join their balls.
+   * It stops at the first that it cannot settle, as the level must then be marked anyway.
+   */
+  #bridge(side: Side, other: Side, ball: number, depth: number): void {
+    const hubs = side.balls.hubsBeyond(ball);
+    for (let word = 0; word < other.words; word++) {
+      for (let bits = side.open.masks[ball * WORDS + word]; bits !== 0; bits &= bits - 1) {
+        if (!overlap(hubs, other.balls.hubsBeyond(word * 32 + lowestBit(bits)))) return;
+        this.#settle(side, other, ball, word, bits & -bits, depth + 1);
       }
     }
+  }
+
+  /** Gives a ball's pairs with one word of opposite balls, each `gap` links from its centre, their distances. */
+  #settle(side: Side, other: Side, ball: number, word: number, opposites: number, gap: number): void {
+    const distances = this.#distances;
+    const { radius } = other.balls;
+    const { cells } = other;
+    const cell = side.cells[ball];
+    for (let bits = opposites; bits !== 0; bits &= bits - 1) {
+      const opposite = word * 32 + lowestBit(bits);
+      distances[cell + cells[opposite]] = gap + radius[opposite];
+    }
+    side.open.close(ball, word, opposites, other.open);
   }
 }

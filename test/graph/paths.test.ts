@@ -40,19 +40,74 @@ test("the kernel equals graphology-shortest-path at every bound", () => {
   expect(seen).toEqual(new Set([0, ...BOUNDS, UNREACHED]));
 });
 
+/** The oracle's distances in a graph that lacks a node. */
+function searchWithout(nodeCount: number, edges: Edge[], without: number) {
+  const { perSource } = graphologySearches(
+    graphOf(
+      nodeCount,
+      edges.filter((edge) => !edge.includes(without)),
+    ),
+  );
+  return (nodes: number[], bound: number) =>
+    perSource(nodes, bound).map((distance, cell) => (nodes[cell % nodes.length] === without ? UNREACHED : distance));
+}
+
 test("leaving a node out equals removing it", () => {
   fc.assert(
     fc.property(cases, ({ nodeCount, edges, nodes, without }) => {
-      const rest = graphOf(
-        nodeCount,
-        edges.filter((edge) => !edge.includes(without)),
-      );
-      const expected = graphologySearches(rest)
-        .perSource(nodes, 6)
-        .map((distance, cell) => (nodes[cell % nodes.length] === without ? UNREACHED : distance));
-      expect(new PathKernel(graphOf(nodeCount, edges)).distances(nodes, { without })).toEqual(expected);
+      const kernel = new PathKernel(graphOf(nodeCount, edges));
+      const expected = searchWithout(nodeCount, edges, without);
+      for (const bound of BOUNDS) expect(kernel.distances(nodes, { bound, without })).toEqual(expected(nodes, bound));
     }),
   );
+});
+
+// The kernel takes the lowest nodes for hubs, which must be harmless where they are not.
+test.each([
+  ["by degree", false],
+  ["against degree", true],
+])("the kernel is exact on skewed graphs numbered %s, with and without a hub", (_, isMirrored) => {
+  const skewed = fc.record({
+    seed: fc.nat(),
+    nodeCount: fc.noBias(fc.integer({ min: 200, max: 800 })),
+    meanDegree: fc.integer({ min: 1, max: 6 }),
+    count: fc.integer({ min: 2, max: 40 }),
+    hub: fc.nat(3),
+  });
+  fc.assert(
+    fc.property(skewed, ({ seed, nodeCount, meanDegree, count, hub }) => {
+      const random = seededRandom(seed);
+      const numbered = (rank) => (isMirrored ? nodeCount - 1 - rank : rank);
+      const node = (skew) => numbered(Math.floor(nodeCount * random() ** skew));
+      const edges = Array.from({ length: nodeCount * meanDegree }, (): Edge => [node(2), node(3)]);
+      const nodes = Array.from({ length: count }, () => node(2));
+      const kernel = new PathKernel(graphOf(nodeCount, edges));
+      for (const without of [undefined, numbered(hub)]) {
+        const expected = searchWithout(nodeCount, edges, without)(nodes, 6);
+        for (const bound of BOUNDS) {
+          const bounded = expected.map((distance) => (distance <= bound ? distance : UNREACHED));
+          expect(kernel.distances(nodes, { bound, without }).join()).toBe(bounded.join());
+        }
+      }
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test("the one meeting of two wide levels is found, wherever it falls among batches and rows", () => {
+  // Each end has 70 neighbours with 3,000 leaves among them, in rows from long to empty. The ends share one leaf.
+  const [rows, leaves] = [70, 3000];
+  const fan = (root: number, leafOf: (i: number) => number): Edge[] => [
+    ...Array.from({ length: rows }, (_, row): Edge => [root, root + 1 + row]),
+    ...Array.from({ length: leaves }, (_, i): Edge => [root + 1 + Math.floor(rows * (i / leaves) ** 64), leafOf(i)]),
+  ];
+  const [source, target] = [2 * leaves, 2 * leaves + rows + 1];
+  for (const shared of [0, 31, 32, 63, 64, 191, 192, 1983, 1984, leaves - 1]) {
+    const inward = fan(target, (i) => (i === shared ? i : leaves + i)).map(([a, b]): Edge => [b, a]);
+    const kernel = new PathKernel(graphOf(target + rows + 1, [...fan(source, (i) => i), ...inward]));
+    expect(kernel.distances([source, target])[1]).toBe(4);
+    expect(kernel.distances([source, target], { without: shared })[1]).toBe(UNREACHED);
+  }
 });
 
 test("one kernel stays exact over calls with many nodes, then few", () => {
