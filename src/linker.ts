@@ -68,7 +68,7 @@ export class Linker {
   async link(input: string | Document, options: LinkOptions = {}, signal?: AbortSignal): Promise<LinkedDocument> {
     if (this.#closing) throw new KbError("this linker is closed");
     const document = checkDocument(typeof input === "string" ? { text: input } : input, "indexes");
-    const { mentions } = await this.#pool.link(
+    const mentions = await this.#pool.link(
       { text: document.text, mentions: document.mentions?.map(bareMention) },
       checkOptions(options),
       signal,

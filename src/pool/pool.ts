@@ -1,10 +1,10 @@
-import type { Document, LinkedDocument } from "../documents/document.ts";
+import type { Document, LinkedMention } from "../documents/document.ts";
 import type { KnowledgeBase } from "../kb/knowledge-base.ts";
 import type { LinkOptions } from "../linking/options.ts";
 import type { Pipeline } from "../linking/pipeline.ts";
 import { errorOf } from "../threads/fault.ts";
 import { Lane } from "../threads/lane.ts";
-import { type Outcomes, runBatch, type Task } from "./batch.ts";
+import { type Outcomes, type Packed, runBatch, type Task, unpack } from "./batch.ts";
 
 // Work is counted in characters, plus this much for each document.
 const DOCUMENT_WORK = 100;
@@ -23,7 +23,7 @@ const workOfAll = (tasks: Task[]): number => tasks.reduce((sum, { document }) =>
 interface Job {
   task: Task;
   signal: AbortSignal | undefined;
-  resolve(linked: LinkedDocument): void;
+  resolve(mentions: Packed): void;
   reject(error: unknown): void;
 }
 
@@ -57,11 +57,11 @@ export class Pool {
     this.#here = here;
   }
 
-  link(document: Document, options: LinkOptions, signal?: AbortSignal): Promise<LinkedDocument> {
-    return new Promise((resolve, reject) => {
+  link(document: Document, options: LinkOptions, signal?: AbortSignal): Promise<LinkedMention[]> {
+    return new Promise<Packed>((resolve, reject) => {
       const enqueue = (): void => this.#enqueue({ task: { document, options }, signal, resolve, reject });
       this.#track(this.#prepare(options).then(enqueue, reject));
-    });
+    }).then(unpack);
   }
 
   /** Finishes the work in hand, then stops the threads. */
