@@ -84,6 +84,8 @@ async function schemas(workspace: Workspace, { ask }: Served, report: Report): P
   const cases = {
     manifest: ["/reconcile"],
     "suggest-entities-response": ["Wash", "zzzz"].map((prefix) => `/reconcile/suggest/entity?prefix=${prefix}`),
+    "suggest-types-response": ["/reconcile/suggest/type?prefix=/person"],
+    "suggest-properties-response": ["/reconcile/suggest/property?prefix=city"],
     "reconciliation-result-batch": [batch('{"a":{"query":"Paris"},"b":{"query":"Jordan"}}'), ...examples("valid")],
   };
   for (const [schema, paths] of Object.entries(cases)) {

@@ -11,6 +11,7 @@ import { entityRoutes } from "./api/entities.ts";
 import { linkRoutes } from "./api/link.ts";
 import { runRoutes } from "./api/runs.ts";
 import { Backlog } from "./backlog.ts";
+import { drainable } from "./connections.ts";
 import { HttpError, sendError } from "./errors.ts";
 import { monitor } from "./monitoring.ts";
 import { pageRoutes } from "./page/routes.ts";
@@ -58,7 +59,11 @@ async function describe(app: FastifyInstance, hasToken: boolean): Promise<void> 
   app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
 }
 
-export async function buildApp(service: Service, log: FastifyBaseLogger): Promise<FastifyInstance> {
+/** Gives the routes, and the function to await before they are closed. */
+export async function buildApp(
+  service: Service,
+  log: FastifyBaseLogger,
+): Promise<[FastifyInstance, () => Promise<void>]> {
   const { settings } = service;
   const app = fastify({
     // It would log each URL, and so the texts in them.
@@ -68,6 +73,8 @@ export async function buildApp(service: Service, log: FastifyBaseLogger): Promis
     http: { maxHeaderSize: MAX_HEADER_BYTES },
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1200 },
     frameworkErrors: sendError,
+    // By then, every request is answered.
+    forceCloseConnections: true,
   });
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(({ method }) => {
@@ -75,6 +82,7 @@ export async function buildApp(service: Service, log: FastifyBaseLogger): Promis
   });
   useSchemas(app);
   await guardAccess(app, settings);
+  const drain = drainable(app);
   const backlog = new Backlog(settings.backlog * MB);
   backlog.guard(app);
   await describe(app, settings.token !== undefined);
@@ -82,5 +90,5 @@ export async function buildApp(service: Service, log: FastifyBaseLogger): Promis
     void app.register(routes, { service });
   void app.register(pageRoutes);
   monitor(app, service, backlog);
-  return app;
+  return [app, drain];
 }

@@ -1,6 +1,7 @@
 // Bounds the work that the server holds, so that overload costs clients a quick retry, and the server no memory.
-import { finished, Transform } from "node:stream";
+import { Transform } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { onceOver } from "./connections.ts";
 import { HttpError } from "./errors.ts";
 
 declare module "fastify" {
@@ -40,7 +41,7 @@ export class Backlog {
       // The rest of a refused body is read past, so that the client gets to the reply.
       if (!request.raw.complete) request.raw.unpipe().resume();
       reply.raw.setTimeout(STALLED_MS);
-      finished(reply.raw, () => this.#release(request));
+      onceOver(reply, () => this.#release(request));
     });
   }
 

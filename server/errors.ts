@@ -13,7 +13,7 @@ export class HttpError extends Error {
 }
 
 /** Each check begins its message with the field that it faults, such as `mentions[0].start: `. */
-export const FIELD = /^[\w.[\]]+(?=: )|(?<=^Unrecognized keys?: ")[^"]+/;
+export const FIELD = /^[\w.[\]-]+(?=: )|(?<=^Unrecognized keys?: ")[^"]+/;
 
 function statusOf(error: FastifyError): number {
   if (error instanceof InputError) return 400;

@@ -24,8 +24,11 @@ export async function startServer(
   const settings = await settingsOf(options);
   const { host, port } = settings;
   const service = new Service(settings, log);
-  const app = await buildApp(service, log);
-  const close = (): Promise<void> => app.close().finally(() => service.close());
+  const [app, drain] = await buildApp(service, log);
+  const close = (): Promise<void> =>
+    drain()
+      .then(() => app.close())
+      .finally(() => service.close());
   try {
     await app.listen({ host, port, backlog: 4096 }).catch((error: unknown) => {
       const cause = codeOf(error) === "EADDRINUSE" ? "it is in use; give another --port" : messageOf(error);

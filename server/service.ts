@@ -8,10 +8,12 @@ import { readManifest } from "../src/kb/manifest.ts";
 import { Pipeline } from "../src/linking/pipeline.ts";
 import { locateKb } from "../src/sources/source.ts";
 import { inCurrentFormat } from "../src/sources/upgraded.ts";
+import { onceOver } from "./connections.ts";
 import { HttpError } from "./errors.ts";
 import type { Settings } from "./settings.ts";
 import { type Version, Visit, versionOf } from "./version.ts";
 
+const GONE = new HttpError(499, "the client has gone");
 const POLL_MS = 1000;
 /** Further threads start when they are needed. */
 const WARM_THREADS = 2;
@@ -49,15 +51,13 @@ export class Service {
     if (!this.#current) throw new HttpError(503, "the KB is not loaded yet");
     const { version, visits } = this.#current;
     const hungUp = new AbortController();
-    const abort = (): void => hungUp.abort(new HttpError(499, "the client has gone"));
-    reply.raw.once("close", abort);
+    onceOver(reply, () => hungUp.abort(GONE));
     const visit = new Visit(version, this.settings, hungUp.signal);
     const working = (async () => work(visit))();
     visits.add(working);
     try {
       return await working;
     } finally {
-      reply.raw.off("close", abort);
       visits.delete(working);
       this.linked += visit.linked;
     }

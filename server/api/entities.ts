@@ -2,7 +2,6 @@ import { z } from "zod";
 import { MAX_MENTION_LENGTH } from "../../src/documents/check.ts";
 import type { KbEntity, KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 import { fieldsOf, unknownName } from "../../src/linking/directory.ts";
-import { PROFILES } from "../../src/linking/profiles.ts";
 import { HttpError } from "../errors.ts";
 import type { Routes } from "../routes.ts";
 import { entityReply, numeric, replies } from "./schemas.ts";
@@ -22,10 +21,10 @@ export function entityWithId(kb: KnowledgeBase, id: string): KbEntity {
 
 export const entityRoutes: Routes = async (app, { service }) => {
   app.get("/api/info", { schema: { tags, summary: "The KB's version, language, encoder and counts" } }, (_, reply) =>
-    service.visit(reply, ({ kb }) => {
+    service.visit(reply, ({ kb, profiles }) => {
       const { version, language, encoder, counts, origin } = kb.manifest;
       const { profile } = service.settings;
-      return { version, language, encoder, counts, neo4jName: origin?.name, profile, profiles: PROFILES };
+      return { version, language, encoder, counts, neo4jName: origin?.name, profile, profiles };
     }),
   );
 

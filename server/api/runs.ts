@@ -5,8 +5,10 @@ import { withCodePoints } from "../../src/documents/check.ts";
 import type { Document } from "../../src/documents/document.ts";
 import { InputError } from "../../src/errors.ts";
 import { stringifyJson } from "../../src/files/json.ts";
+import { NAME } from "../../src/neo4j/address.ts";
 import { RECORD_MODES } from "../../src/neo4j/record-modes.ts";
 import type { LinkQueue } from "../../workers/queue.ts";
+import type { RunStatus } from "../../workers/status.ts";
 import { acceptBodies, JSON_TYPE, LINES_TYPE } from "../bodies.ts";
 import { FIELD, HttpError } from "../errors.ts";
 import type { Routes } from "../routes.ts";
@@ -15,6 +17,12 @@ import { documentsBody, linkQuery, numeric } from "./schemas.ts";
 
 const tags = ["Queue"];
 const params = z.object({ run: z.string() });
+const timeLimit = numeric(z.int().positive()).optional().describe("Seconds for one document.");
+// A URL cannot hold a name of dots alone.
+const runName = z
+  .string()
+  .regex(NAME, 'expected up to 100 letters, digits, ".", "_" and "-"')
+  .regex(/[^.]/, "expected more than dots");
 const config = { isWork: true };
 
 /** All are checked first, so that a refused request queues nothing. */
@@ -31,13 +39,26 @@ function documentsOf(body: unknown): Document[] {
   });
 }
 
+/** A submitter waits for room in Redis, which a request must not. It is waiting when two looks find the same count. */
+function refusingToWait(): (status: RunStatus) => void {
+  let before: number | undefined;
+  return ({ run, state, submitted }) => {
+    if (state === "submitting" && submitted === before)
+      throw new HttpError(
+        413,
+        `body: Redis has room for ${submitted} of them, which the run ${run} holds; send smaller runs`,
+      );
+    before = submitted;
+  };
+}
+
 async function* linesOf(queue: LinkQueue, run: string): AsyncIterable<string> {
   for await (const result of queue.results(run))
     yield `${stringifyJson("mentions" in result ? withCodePoints(result) : result)}\n`;
 }
 
 export const runRoutes: Routes = async (app, { service }) => {
-  const { redis, profile } = service.settings;
+  const { redis } = service.settings;
 
   /** Each request has a connection of its own, so that a Redis that is away fails it at once, and no later one. */
   async function connect(): Promise<LinkQueue> {
@@ -63,17 +84,23 @@ export const runRoutes: Routes = async (app, { service }) => {
     summary: "Queue documents for the workers, as a run on this server's KB version",
     consumes: [JSON_TYPE, LINES_TYPE],
     querystring: linkQuery.extend({
-      run: z.string().optional().describe("Its name. Sending the same run again adds only what it lacks."),
+      run: runName.optional().describe("Its name. Sending the same run again adds only what it lacks."),
       record: z.enum(RECORD_MODES).optional().describe("What the workers write to Neo4j."),
-      timeLimit: numeric(z.int().positive()).optional().describe("Seconds for one document."),
+      timeLimit,
     }),
     body: documentsBody,
   };
   app.post("/api/runs", { schema: submit, config }, ({ body, query }, reply) =>
-    service.visit(reply, ({ kb }) =>
+    service.visit(reply, (visit) =>
       using(async (queue) => {
         const { run = `run-${randomBytes(4).toString("hex")}` } = query;
-        const status = await queue.submit(documentsOf(body), { profile, ...query, run, kb: kb.directory });
+        const status = await queue.submit(documentsOf(body), {
+          ...query,
+          run,
+          profile: visit.profileOf(query),
+          kb: visit.kb.directory,
+          onStatus: refusingToWait(),
+        });
         reply.code(202).header("location", `/api/runs/${encodeURIComponent(run)}`);
         return status;
       }),
@@ -86,12 +113,6 @@ export const runRoutes: Routes = async (app, { service }) => {
 
   const actions: ["GET" | "POST" | "DELETE", string, string, (queue: LinkQueue, run: string) => Promise<object>][] = [
     ["GET", "", "A run's progress, and its first failures", (queue, run) => queue.status(run)],
-    [
-      "POST",
-      "/retry",
-      "Queue again the documents that crashed or ran out of time",
-      async (queue, run) => ({ retried: await queue.retry(run) }),
-    ],
     ["POST", "/cancel", "Drop the documents that are not done", (queue, run) => queue.cancel(run)],
     ["DELETE", "", "Remove a run and its results", (queue, run) => queue.remove(run)],
   ];
@@ -104,6 +125,16 @@ export const runRoutes: Routes = async (app, { service }) => {
       handler: ({ params: { run } }) => using((queue) => act(queue, run), run),
     });
   }
+
+  const retry = {
+    tags,
+    summary: "Queue again the documents that crashed or ran out of time",
+    params,
+    querystring: z.strictObject({ timeLimit }),
+  };
+  app.post("/api/runs/:run/retry", { schema: retry, config }, ({ params: { run }, query }) =>
+    using(async (queue) => ({ retried: await queue.retry(run, query) }), run),
+  );
 
   const results = { tags, summary: "The results that are ready, as JSON Lines in input order", params };
   app.get("/api/runs/:run/results", { schema: results, config }, async ({ params: { run } }, reply) => {

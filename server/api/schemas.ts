@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { optionsSchema } from "../../src/linking/options.ts";
 
-const NUMBER = /^\s*-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
+const NUMBER = /^\s*-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 
 /** A number in a query string or a form. */
 export const numeric = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>

@@ -33,8 +33,9 @@ export const querySchema = z
 
 export type Query = z.infer<typeof querySchema>;
 
-export const typesOf = ({ types }: KbEntity): { id: string; name: string }[] =>
-  withAncestors(types).map((id) => ({ id, name: id.replace(/^\//, "") }));
+export const typeOf = (id: string): { id: string; name: string } => ({ id, name: id.replace(/^\//, "") });
+
+export const typesOf = ({ types }: KbEntity): object[] => withAncestors(types).map(typeOf);
 
 /** The name, then its properties' values. Those that are names support it, and those that are entities are pinned. */
 function documentOf(kb: KnowledgeBase, name: string, { properties = [] }: Query): Document {

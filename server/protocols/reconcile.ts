@@ -12,7 +12,7 @@ import { acceptBodies, FORM_TYPE, jsonOf } from "../bodies.ts";
 import type { Routes } from "../routes.ts";
 import type { Settings } from "../settings.ts";
 import type { Visit } from "../version.ts";
-import { querySchema, reconcile, typesOf } from "./reconcile-query.ts";
+import { querySchema, reconcile, typeOf, typesOf } from "./reconcile-query.ts";
 import { identifierSpace, TYPE_SPACE, WEB_URL } from "./uris.ts";
 
 const SUGGESTIONS = 10;
@@ -36,6 +36,8 @@ function manifestOf(request: FastifyRequest, settings: Settings): object {
     preview: { url: `${url}/preview?id={{id}}`, width: 400, height: 140 },
     suggest: {
       entity: { service_url: url, service_path: "/suggest/entity", flyout_service_path: "/flyout?id=${id}" },
+      type: { service_url: url, service_path: "/suggest/type" },
+      property: { service_url: url, service_path: "/suggest/property" },
     },
   };
 }
@@ -103,6 +105,22 @@ export const reconcileRoutes: Routes = async (app, { service }) => {
         })),
     })),
   );
+
+  const types = { ...suggest, summary: "Types whose path holds a text" };
+  app.get("/reconcile/suggest/type", { schema: types }, ({ query: { prefix, cursor } }, reply) =>
+    service.visit(reply, ({ entities }) => {
+      const known = entities.commonTypes().filter((type) => type.toLowerCase().includes(prefix.trim().toLowerCase()));
+      // A rare type can still be given by its path.
+      const found = known.length === 0 && prefix.startsWith("/") ? [prefix] : known;
+      return { result: found.slice(cursor, cursor + SUGGESTIONS).map(typeOf) };
+    }),
+  );
+
+  // OpenRefine sends a column only under a property that was suggested.
+  const properties = { ...suggest, summary: "The text itself, as every property is context" };
+  app.get("/reconcile/suggest/property", { schema: properties }, ({ query: { prefix, cursor } }) => ({
+    result: [{ id: prefix, name: prefix, description: "Read as context." }].slice(prefix ? cursor : 1),
+  }));
 
   const about = (summary: string): { tags: string[]; summary: string; querystring: typeof byId } => ({
     tags,

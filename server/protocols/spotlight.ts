@@ -34,27 +34,32 @@ const DBPEDIA_CLASSES = new Map([
   ["organisation", "organization"],
 ]);
 
-function plainClass(name: string): string {
-  const plain = name.toLowerCase().replace(/[\s_]/g, "");
+/** `DBpedia:Place` and `/location` both give `location`. */
+function classOf(name: string): string {
+  const plain = name.split(/[:/#]/).at(-1)!.toLowerCase().replace(/[\s_]/g, "");
   return DBPEDIA_CLASSES.get(plain) ?? plain;
 }
 
 /** A path names a type. A class such as `DBpedia:Place` names every type whose last step it is. */
-function isOfType(types: string[], wanted: string): boolean {
-  const lastStep = (name: string): string => plainClass(name.replace(/.*[:/#]/, ""));
-  return [...types, ...types.map(inEnglish)].some((type) =>
-    wanted.startsWith("/") ? type.toLowerCase() === wanted.toLowerCase() : lastStep(type) === lastStep(wanted),
+const wantedOf = (types: string): Set<string> =>
+  new Set(
+    types
+      .split(",")
+      .flatMap((type) => type.trim() || [])
+      .map((type) => (type.startsWith("/") ? type.toLowerCase() : classOf(type))),
   );
-}
+
+const isAmong = (types: string[], wanted: Set<string>): boolean =>
+  [...types, ...types.map(inEnglish)].some((type) => wanted.has(type.toLowerCase()) || wanted.has(classOf(type)));
 
 async function resourcesOf(
   visit: Visit,
   { text, confidence, support, types, policy }: Parameters,
 ): Promise<Resource[]> {
-  const wanted = types.split(",").flatMap((type) => type.trim() || []);
-  const linked = await visit.link({ text }, { topK: 2, types: wanted.length > 0 ? [ROOT_TYPE] : undefined });
+  const wanted = wantedOf(types);
+  const linked = await visit.link({ text }, { topK: 2, types: wanted.size > 0 ? [ROOT_TYPE] : undefined });
   const isWanted = ({ types: own }: LinkedMention): boolean =>
-    wanted.length === 0 || wanted.some((type) => isOfType(own, type)) === (policy === "whitelist");
+    wanted.size === 0 || isAmong(own, wanted) === (policy === "whitelist");
   return withCodePoints(linked)
     .mentions.filter((mention) => mention.entity !== null && mention.score >= confidence && isWanted(mention))
     .map((mention) => ({ mention, entity: visit.kb.entityById(mention.entity!)! }))

@@ -2,6 +2,7 @@ import { InputError } from "../errors.ts";
 import { MAX_BOUND } from "../graph/path-kernel.ts";
 import { shortestPath } from "../graph/shortest-path.ts";
 import type { KbEntity, KnowledgeBase } from "../kb/knowledge-base.ts";
+import { withAncestors } from "../kb/types.ts";
 import { prominenceOf } from "../kb/variant-index.ts";
 import { compareText } from "../text/names.ts";
 import { type Candidate, CandidateFinder } from "./candidates.ts";
@@ -10,6 +11,7 @@ import { WideFinder } from "./learned/wide-finder.ts";
 
 /** A search reads so many of the names that begin with its text, and so many of their entities. */
 const MAX_COMPLETIONS = 1000;
+const MAX_TYPE_SAMPLE = 10_000;
 
 export type EntityFields = Omit<KbEntity, "number" | "isPopularityGiven" | "anchors">;
 
@@ -40,6 +42,7 @@ export class EntityDirectory {
   readonly #kb: KnowledgeBase;
   readonly #finder: CandidateFinder;
   #wideFinder: WideFinder | undefined;
+  #types: string[] | undefined;
 
   constructor(kb: KnowledgeBase) {
     this.#kb = kb;
@@ -83,6 +86,18 @@ export class EntityDirectory {
     ].sort((a, b) => prominenceOf(b) - prominenceOf(a) || compareText(a.id, b.id));
     const all = [...this.named(text).map(({ entity }) => entity), ...begun, ...near];
     return [...new Map(all.map((entity) => [entity.number, entity])).values()];
+  }
+
+  /** The types of the most linked entities, with their ancestors. A KB keeps no list of them all. */
+  commonTypes(): string[] {
+    if (this.#types) return this.#types;
+    const types = new Set<string>();
+    let count = 0;
+    for (const number of this.#kb.tables.numbers()) {
+      for (const type of this.#kb.tables.row(number)[3]) types.add(type);
+      if (++count === MAX_TYPE_SAMPLE) break;
+    }
+    return (this.#types = withAncestors([...types]).sort(compareText));
   }
 
   /** By id, else the likeliest of a name. */

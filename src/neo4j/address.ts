@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import type { Manifest } from "../kb/manifest.ts";
 
 const NEO4J_SCHEME = /^(neo4j|bolt)(\+s|\+ssc)?:\/\//i;
-const NAME = /^[\p{L}\p{N}_.-]{1,100}$/u;
+export const NAME = /^[\p{L}\p{N}_.-]{1,100}$/u;
 const EXPECTED = "expected a Neo4j URL such as neo4j://localhost:7687 or neo4j+s://host#NAME";
 
 /** One KB on one server. Only `server`, `database` and `kb` may be shown. */

@@ -1,5 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { beforeAll, expect, test } from "@jest/globals";
+import { Redis } from "ioredis";
 import { chromium } from "playwright-core";
 import { update } from "../../importers/index.ts";
 import { example, exampleLines, fromLines, imported, sixhop, toLines } from "../support/fixtures.ts";
@@ -54,6 +56,11 @@ test("a refusal is JSON that names the field, and a batch's bad document fails a
     ["/api/link", { body: "{", headers: asJson }, 400, "body"],
     ["/api/link", { body: Buffer.from('{"text":"\xe9"}', "latin1"), headers: asJson }, 400, "body"],
     ["/api/link", { form: { text: "Paris" } }, 415, "body"],
+    ["/api/link", { json: 5 }, 400, "body"],
+    ["/api/link", { json: {}, headers: { "content-encoding": "gzip" } }, 415, "Content-Encoding"],
+    ["/api/link?profile=mff", { json: ["Paris"] }, 400, "profile"],
+    ["/api/link?explain", { json: ["a".repeat(1e6), "b"] }, 413, "explain"],
+    ["/api/runs?run=..", { json: ["Paris"] }, 400, "run"],
     ["/api/entity?id=nobody", {}, 404, "id"],
     ["/api/path?from=Paris&to=nobody", {}, 404, "to"],
     ["/api/search?q=a&limit=1000", {}, 400, "limit"],
@@ -69,6 +76,16 @@ test("a refusal is JSON that names the field, and a batch's bad document fails a
     { error: expect.stringMatching(/^document 2: /) },
     { mentions: [{ entity: "Dallas" }] },
   ]);
+  expect(fromLines((await call("/api/link", { body: '\n{\n"Dallas"', headers: LINES })).body)).toMatchObject([
+    { error: expect.stringContaining("line 2: malformed JSON") },
+    { mentions: [{ entity: "Dallas" }] },
+  ]);
+});
+
+test("a reply that is sent in pieces is the same JSON", async () => {
+  const json = { id: 1, text: "😀 Paris, Dallas. ".repeat(600), padding: Array(600).fill("é".repeat(8000)) };
+  const { stdout } = await sixhop(["link", "--kb", kb, "--profile", "prior"], { input: toLines([json]) });
+  expect((await call("/api/link?profile=prior", { body: toLines([json]), headers: LINES })).body).toBe(stdout);
 });
 
 test("entities are looked up, searched and joined by paths as the commands do", async () => {
@@ -156,6 +173,16 @@ test("a run is submitted, followed, read and removed, and Redis may go and come 
   );
   expect((await queued("/api/runs")).body).toMatchObject({ runs: [{ run: "news", done: 30 }], workers: [{}] });
   expect((await queued("/api/runs/news/retry", { method: "POST" })).body).toEqual({ retried: 0 });
+
+  const client = new Redis(redis.env.REDIS_URL);
+  await client.config("SET", "maxmemory", "12mb");
+  const tooMany = Array.from({ length: 5000 }, (_, id) => ({
+    id,
+    text: "",
+    noise: randomBytes(1000).toString("base64"),
+  }));
+  expect((await queued("/api/runs", { json: tooMany })).status).toBe(413);
+  client.disconnect();
 
   await redis.stop();
   expect((await queued("/api/runs")).status).toBe(503);

@@ -55,13 +55,14 @@ test("Spotlight's filters and refusals", async () => {
   expect(await names({ types: "DBpedia:Person, Schema:Place" })).toEqual(["Mercury", "Wembley"]);
   expect(await names({ types: "/organization/band" })).toEqual(["Queen"]);
   expect(await names({ types: "Organisation", policy: "blacklist", support: "1" })).toEqual(["Mercury", "Wembley"]);
+  expect(await names({ types: "a".repeat(500_000) })).toBeUndefined();
   expect(await names({ confidence: "1" })).toBeUndefined();
   expect((await call("/rest/spot?text=nothing")).body).toEqual({ annotation: { "@text": "nothing" } });
   for (const [field, value] of Object.entries({
     text: " ",
     url: "http://example.org",
     sparql: "ask {}",
-    confidence: "x",
+    confidence: `${"1".repeat(500_000)}x`,
   })) {
     const { status, body } = await call("/rest/annotate", { form: { text: TEXT, [field]: value } });
     expect([status, body.field]).toEqual([400, field]);
@@ -192,6 +193,10 @@ test("the manifest's suggestions, previews and views work, and show the KB's tex
   const { service_url: service, service_path: path, flyout_service_path: flyout } = suggest.entity;
   expect(versions).toEqual(["0.2"]);
   expect((await follow(`${service}${path}?prefix={{id}}`, "zorb")).body.result).toMatchObject([{ id: ODD.id }]);
+  const suggested = async (kind, prefix) =>
+    (await follow(`${service}${suggest[kind].service_path}?prefix={{id}}`, prefix)).body.result.map(({ id }) => id);
+  expect(await suggested("type", "CITY")).toEqual(["/location/city"]);
+  expect(await suggested("property", "born in")).toEqual(["born in"]);
   const pages = [await follow(preview.url, ODD.id), await follow(view.url, ODD.id)];
   for (const html of [...pages.map(({ body }) => body), (await follow(service + flyout, ODD.id)).body.html]) {
     expect(html).toContain("&lt;script&gt;");

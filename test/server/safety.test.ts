@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { connect } from "node:net";
+import { setTimeout } from "node:timers/promises";
 import { beforeAll, expect, test } from "@jest/globals";
 import { settingsOf } from "../../server/settings.ts";
 import { example, imported, sixhop } from "../support/fixtures.ts";
@@ -71,9 +73,12 @@ test("a token guards all but the probes, and is not logged; a stop answers what 
   const headers = { authorization: "Bearer open:sesame" };
   const pending = server.call("/api/link", { json: { text: PROSE.repeat(1000) }, headers });
   await until(async () => (await backlogOf((path) => server.call(path, { headers }))) > 0);
+  const silent = connect(Number(new URL(server.url).port), "127.0.0.1").on("error", () => {});
+  await once(silent, "connect");
+  const closed = once(server.child, "close");
   server.child.kill("SIGTERM");
   expect((await pending).body.mentions).toHaveLength(5000);
-  expect(await once(server.child, "close")).toEqual([0, null]);
+  expect(await Promise.race([closed, setTimeout(30_000, "it hangs", { ref: false })])).toEqual([0, null]);
   expect(await server.log).not.toMatch(/sesame|Mercury/);
 });
 
@@ -123,4 +128,11 @@ test("overload gives 503s, every request is answered, and clients that hang up l
   expect(await abandoned).toBe("hung up");
   await until(async () => (await backlogOf(call)) === 0);
   expect((await linked()) - before).toBeLessThan(20_000);
+
+  const one = JSON.stringify(json);
+  const head = `POST /api/link HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: ${one.length}`;
+  const pipelined = connect(Number(new URL(url).port), "127.0.0.1");
+  pipelined.end(`${head}\r\n\r\n${one}`.repeat(4)).resume();
+  await once(pipelined, "close");
+  await until(async () => (await backlogOf(call)) === 0);
 });

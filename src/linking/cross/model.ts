@@ -1,5 +1,6 @@
 // A KB keeps each profile's fine-tuned model as two files: PROFILE.json and PROFILE.safetensors.
 import { readFileSync } from "node:fs";
+import { readyCrossEncoder } from "../../../models/catalogue.ts";
 import { CrossEncoder, type Tuning } from "../../../models/cross/cross-encoder.ts";
 import { locateStart, type StartName } from "../../../models/cross/start.ts";
 import { ModelError } from "../../../models/error.ts";
@@ -7,7 +8,7 @@ import type { OnDownload } from "../../../models/model-files.ts";
 import { describeNewerFormat, KbError } from "../../errors.ts";
 import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { type TrainedFiles, trainedPaths } from "../../kb/weights-file.ts";
-import type { CrossProfile } from "../profiles.ts";
+import { type CrossProfile, isCross, PROFILES, type Profile } from "../profiles.ts";
 
 const MODEL_FORMAT = 1;
 
@@ -33,6 +34,17 @@ export function findModel<Settings>(kb: KnowledgeBase, profile: CrossProfile): C
   const { format, ...saved } = JSON.parse(readFileSync(json, "utf8")) as CrossModel<Settings> & { format: number };
   if (format > MODEL_FORMAT) throw new KbError(describeNewerFormat(kb.directory, "model", format, MODEL_FORMAT));
   return { ...saved, path };
+}
+
+/** The profiles that can run on a KB as it is. */
+export function usableProfiles({ directory, manifest }: KnowledgeBase): Profile[] {
+  const paths = trainedPaths(directory, manifest);
+  return PROFILES.filter(
+    (profile) =>
+      !isCross(profile) ||
+      paths.has(`${profile}.json`) ||
+      (profile === "accurate" && readyCrossEncoder(manifest.language)),
+  );
 }
 
 export function untrained(profile: CrossProfile, reason: string): ModelError {
