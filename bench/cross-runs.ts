@@ -39,7 +39,7 @@ const [CFET, SOME_FINANCE]: Source[] = [
 ];
 
 export const RUNS = {
-  "baike-mff": run("baike", BAIKE, { profile: "mff" }),
+  "baike-mff": run("baike", BAIKE, { profile: "mff", fgm: true, negatives: 10 }),
   "baike-multitask": run("baike", BAIKE, { profile: "multitask", fgm: true, negatives: 10 }),
   "baike-accurate": run("baike", BAIKE, { profile: "accurate", epochs: 3 }),
   "finance-accurate": run("finance", "finance", { ...SMALL, epochs: 1, profile: "accurate" }),
