@@ -10,7 +10,7 @@ import { pathToFileURL } from "node:url";
 
 const NPM = process.argv[2] ? `npx --yes ${process.argv[2]}` : "npm";
 /** The two runtimes round 8-bit products differently. */
-const SCORE_TOLERANCE = 0.05;
+const TOLERANCE = 0.05;
 const PROGRAM = `import { Linker, Typer } from "sixhop";
 import { importFiles } from "sixhop/importers";
 import { pushCsv } from "sixhop/neo4j";
@@ -56,13 +56,15 @@ function checkLinks(project, expected) {
   assert.match(stderr, /onnxruntime-node/);
   const answersOf = (some) => some.map(({ start, end, entity, types }) => ({ start, end, entity, types }));
   assert.deepEqual(answersOf(mentions), answersOf(expected));
-  assert(
-    mentions.some(({ ranking }) => ranking.some(({ signals }) => "denseNear" in signals)),
-    "no encoder ran",
-  );
-  const gap = Math.max(...mentions.map(({ score }, i) => Math.abs(score - expected[i].score)));
-  console.error(`Both runtimes link ${mentions.length} mentions alike, with scores at most ${gap.toFixed(4)} apart.`);
-  assert(gap < SCORE_TOLERANCE);
+  const gapIn = (valuesOf) => {
+    const [ours, theirs] = [mentions, expected].map((some) => some.flatMap(valuesOf));
+    assert(ours.length > 0 && ours.length === theirs.length);
+    return Math.max(...ours.map((value, i) => Math.abs(value - theirs[i])));
+  };
+  const scores = gapIn(({ score }) => score);
+  const cosines = gapIn(({ ranking }) => ranking.flatMap(({ signals }) => signals.denseNear ?? []));
+  console.error(`The runtimes differ by up to ${scores.toFixed(4)} in scores, and ${cosines.toFixed(4)} in cosines.`);
+  assert(Math.max(scores, cosines) < TOLERANCE);
 }
 
 function checkLibrary(project) {
@@ -96,7 +98,8 @@ function checkFiles(installed) {
     assert(existsSync(join(installed, path)), `the package lacks ${path}`);
 }
 
-const { mentions: expected } = linkExamples(`node "${resolve("dist/cli/main.js")}"`, scratch);
+const { mentions: expected, stderr } = linkExamples(`node "${resolve("dist/cli/main.js")}"`, scratch);
+assert.doesNotMatch(stderr, /onnxruntime-node/);
 const tarball = run(`npm pack --silent --pack-destination "${scratch}"`).stdout.trim().split("\n").at(-1);
 for (const [name, source] of Object.entries({
   tarball: join(scratch, tarball),
