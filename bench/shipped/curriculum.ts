@@ -9,11 +9,16 @@ import { ownLinks, withSomeHidden } from "../../src/training/own-links.ts";
 import { sightingsIn } from "../../src/training/unlabelled.ts";
 import type { Workspace } from "../workspace.ts";
 import { homonymEntities, teamEntities } from "./derived-kbs.ts";
-import { asTyped, lowerCased, sentencesOf, titleCased, withTraps } from "./rewrites.ts";
+import { Encyclopedia } from "./encyclopedia.ts";
+import { asTyped, lowerCased, sentencesOf, titleCased, withSkippedNames, withTraps } from "./rewrites.ts";
 import { homonymSets, sensesOf, shortNamesOf } from "./senses.ts";
 import { terseKb, terseSenses } from "./terse-senses.ts";
 
 const TEAM_DOCUMENTS = 24;
+/** The links from a text that make it one of an entity's names. */
+const WELL_KNOWN = 4;
+const ARTICLES = 2400;
+const REMARKS = 3600;
 const SENSE_KBS = 56;
 const SHORT_NAME_KBS = 28;
 const TERSE_ROUNDS = 3;
@@ -81,8 +86,9 @@ export class Curriculum {
 
   async #addNews(): Promise<void> {
     const [open, stripped] = [await this.#open("open"), await this.#open("stripped")];
+    const finder = new WideFinder(open);
     const plain = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
-      some.map((example) => this.#cleaned(open, example)),
+      some.map((example) => this.#cleaned(open, finder, example)),
     ) as Pair;
     const news = plain.map((some) => some.map((example, i) => (i % 2 ? asTyped(example) : example)));
     const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
@@ -123,12 +129,27 @@ export class Curriculum {
       stripped,
       both((all) => every(all, 4, 2)),
     ).sightings = sightingsIn(stripped, others);
-    const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), plain));
-    this.forDetector.push(whole, lower, bare, headlines);
+    const marked = (source: Pair): Pair => both((all) => all.map(withSkippedNames), source);
+    const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), marked(plain)));
+    for (const { kb, training, heldOut } of [whole, bare]) this.forDetector.push(new Course(kb, ...marked([training, heldOut])));
+    this.forDetector.push(lower, headlines);
 
     for (const course of [...this.courses.values()].flat()) course.foreignShare = 0.3;
     await this.#addTeams(open, plain);
+    this.#addEncyclopedia(open);
     await this.#addSenses(open);
+  }
+
+  #addEncyclopedia(open: KnowledgeBase): void {
+    const encyclopedia = new Encyclopedia(open, seededRandom(1));
+    const split = (examples: Example[]): Pair => [examples.filter((_, i) => i % 6 > 0), every(examples, 6)];
+    const [articles, remarks] = [encyclopedia.articles(ARTICLES), encyclopedia.remarks(REMARKS)];
+    this.#add("articles", open, split(articles));
+    this.#add("remarks", open, split(remarks));
+    // A run of capitals that names nothing known may be several names.
+    const isMarked = ({ text, mentions }: Example): boolean =>
+      mentions.every(({ start, end, entity }) => entity || !text.slice(start, end).includes(" "));
+    this.forDetector.push(new Course(open, ...split([...articles, ...remarks].filter(isMarked))));
   }
 
   async #addTeams(open: KnowledgeBase, news: Pair): Promise<void> {
@@ -180,14 +201,14 @@ export class Curriculum {
   }
 
   /**
-   * Most NIL labels on an entity's very name are slips, such as "Turkey" or "Motorola", and would teach the ranker to doubt
+   * Most NIL labels on an entity's very name are slips, such as "Turkey" or "EU", and would teach the ranker to doubt
    * what is plain. So most are left without a label, and their surnames with them.
    */
-  #cleaned(kb: KnowledgeBase, { text, mentions }: Example): Example {
+  #cleaned(kb: KnowledgeBase, finder: WideFinder, { text, mentions }: Example): Example {
     const isName = (key: string): boolean =>
-      kb
-        .spellings(key)
-        .some(({ senses }) => senses.some(({ entity }) => kb.folding.key(kb.entity(entity).name) === key));
+      finder
+        .find(key, NO_BLINDFOLD)
+        .some(({ entity, evidence }) => kb.folding.key(entity.name) === key || evidence.links + evidence.looseLinks >= WELL_KNOWN);
     const keyOf = ({ start, end }: Example["mentions"][number]): string => kb.folding.key(text.slice(start, end));
     const nils = new Set(mentions.filter(({ entity }) => entity === null).map(keyOf));
     const isSurname = (key: string): boolean => [...nils].some((other) => other.endsWith(` ${key}`));

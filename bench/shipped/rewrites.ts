@@ -1,5 +1,8 @@
 // The same labelled text as other people write it.
 import type { Mention } from "../../src/documents/document.ts";
+import { FUNCTION_WORDS, isCalendarWord, TITLES } from "../../src/text/english.ts";
+import { byPosition, type Span } from "../../src/text/offsets.ts";
+import { hashOf } from "../../src/text/terms.ts";
 import type { Example } from "../../src/training/course.ts";
 
 /** Each line that has a mention, as a document of its own. */
@@ -11,6 +14,45 @@ export function sentencesOf({ text, mentions, blindfold }: Example): Example[] {
       .filter(({ start, end }) => start >= index && end <= index + line.length)
       .map((mention) => ({ ...mention, text: undefined, start: mention.start - index, end: mention.end - index })),
   })).filter((sentence) => sentence.mentions.length > 0 && /[a-z]{3} [a-z]{2}/.test(sentence.text));
+}
+
+/** Several texts as one. */
+export function joined(examples: Example[]): Example {
+  const result: Example = { text: "", mentions: [] };
+  for (const { text, mentions } of examples) {
+    const offset = result.text.length + Number(result.text !== "");
+    result.text = result.text.padEnd(offset) + text;
+    for (const mention of mentions)
+      result.mentions.push({ ...mention, start: mention.start + offset, end: mention.end + offset });
+  }
+  return result;
+}
+
+const WORD = String.raw`(?:(?:\p{Lu}\.){1,4}|St\.|\p{Lu}[\p{L}\p{N}&]*(?:['’-]\p{Lu}\p{L}*)*)`;
+const RUN = new RegExp(String.raw`(?<![\p{L}\p{N}'’-])${WORD}(?: (?:(?:of the|of|de|van|von) )?${WORD})*(?: \d{1,3}(?![\d,.]\d|\d))?`, "gu");
+
+/** The runs of capitalised words in prose, without the words of grammar that they start with. */
+export function capitalRuns(text: string): (Span & { opensSentence: boolean })[] {
+  return Array.from(text.matchAll(RUN)).flatMap(({ 0: run, index }) => {
+    const words = run.split(" ").map((word) => word.toLowerCase());
+    const first = words.findIndex((word) => !FUNCTION_WORDS.has(hashOf(word)));
+    const start = index + run.split(" ", Math.max(0, first)).reduce((sum, word) => sum + word.length + 1, 0);
+    const opensSentence = !/[\p{L},] $/u.test(text.slice(Math.max(0, start - 2), start));
+    return first < 0 ? [] : { start, end: index + run.length, opensSentence };
+  });
+}
+
+/** Labellers skip what they cannot link, such as "the Justice Department", but it is a name all the same. */
+export function withSkippedNames({ text, mentions }: Example): Example {
+  const skipped = capitalRuns(text).filter(({ start, end }) => {
+    const words = text.slice(start, end).toLowerCase().split(" ");
+    return (
+      /\b[a-z]{2,} $/.test(text.slice(Math.max(0, start - 20), start)) &&
+      !words.some((word) => isCalendarWord(word) || TITLES.has(word) || word.length < 4 && words.length === 1) &&
+      !mentions.some((mention) => mention.start <= end + 1 && start <= mention.end + 1)
+    );
+  });
+  return { text, mentions: [...mentions, ...skipped.map(({ start, end }) => ({ start, end }))].sort(byPosition) };
 }
 
 export function lowerCased(example: Example): Example {
@@ -39,7 +81,7 @@ export function asTyped({ text, mentions }: Example): Example {
 }
 
 /** Writes some mentions otherwise, and gives them the labels that go with that. */
-function rewritten(
+export function rewritten(
   { text, mentions }: Example,
   rewrite: (written: string, mention: Mention) => [string, Mention["entity"]] | undefined,
 ): Example {

@@ -6,8 +6,8 @@ import { byPosition } from "../../src/text/offsets.ts";
 import { headOf } from "../../src/text/variants.ts";
 import type { Example } from "../../src/training/course.ts";
 
-const SENTENCE_END = /(?<=[a-z)]{2}\.) (?=[A-Z])/;
-const SUBJECT = /^(?:It|He|She|They|The [a-z]+)(?= [a-z])/;
+export const SENTENCE_END = /(?<=[a-z)]{2}\.) (?=[A-Z])/;
+export const SUBJECT = /^(?:It|He|She|They|The [a-z]+)(?= [a-z])/;
 
 /** An entity, with the name that it shares. */
 type Homonym = KbEntity & { shared: string };
@@ -87,7 +87,7 @@ export function sensesOf(kb: KnowledgeBase, sets: Homonym[][], random: () => num
   return [[...entities.values()], examples];
 }
 
-const LEGAL_FORM = /,? (?:Inc\.?|Corporation|Company|Ltd\.?|Limited|plc|AG|Group|F\.C\.|FC)$/;
+export const LEGAL_FORM = /,? (?:Inc\.?|Corporation|Company|Ltd\.?|Limited|plc|AG|Group|F\.C\.|FC)$/;
 
 /**
  * A list of names alone, with no aliases, and texts that call each entity by a shorter name. Half are about something

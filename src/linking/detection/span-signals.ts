@@ -1,4 +1,5 @@
 import { MISSING } from "../../../models/forest.ts";
+import { TITLES } from "../../text/english.ts";
 import { hashOf } from "../../text/terms.ts";
 import { linkProbability, linksOf } from "./namelike.ts";
 import { CASE, GAP, type Page } from "./page.ts";
@@ -15,8 +16,6 @@ export interface Setting {
 
 type SpanSignal = [columns: string, measure: (proposal: Proposal, setting: Setting) => number[]];
 
-const TITLE =
-  /^(?:mr|mrs|ms|dr|prof|professor|sir|lord|lady|saint|king|queen|prince|princess|pope|president|minister|chancellor|secretary|senator|sen|governor|gov|mayor|judge|justice|general|gen|colonel|captain|chairman|chief|ceo|cfo|cto|director|coach|spokesman|representative|rep|ambassador)$/;
 const SUFFIX =
   /^(?:inc|corp|corporation|co|company|ltd|limited|plc|llc|gmbh|ag|sa|nv|group|holdings|bank|association|university|institute|party|union|council|committee|ministry|department|agency|exchange|club|cup|league|open|airlines|systems|industries|street|river|county|city)$/;
 const VERDICTS = { no: 0, "if capitals tell": 1, yes: 2 };
@@ -34,7 +33,7 @@ const word = (place: string, at: (proposal: Proposal) => number): SpanSignal => 
     return [
       page.cases[i],
       page.commonness[i],
-      TITLE.test(key) ? -1 : Number(SUFFIX.test(key)),
+      TITLES.has(key) ? -1 : Number(SUFFIX.test(key)),
       key.length,
       Number(page.lowered.has(key) || commonWords?.has(hashOf(key)) === true),
       Number(page.capitalised.has(key)),
@@ -75,7 +74,7 @@ const SIGNALS: SpanSignal[] = [
         page.cases.slice(first, last + 1).filter((written) => written === CASE.lower).length,
         Math.min(...commonness),
         Math.max(...commonness),
-        Number(keys.slice(0, -1).some((key) => TITLE.test(key))),
+        Number(keys.slice(0, -1).some((key) => TITLES.has(key))),
         Number(keys.slice(0, -1).some((key) => SUFFIX.test(key))),
         ...page.capitalsAround(first, last),
         Number(page.capitalised.size > 0 || page.hasCapital(0)),

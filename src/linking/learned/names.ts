@@ -13,7 +13,8 @@ import { candidateOf, type FoundCandidate, type WideFinder } from "./wide-finder
 export interface WideName extends Name {
   candidates: FoundCandidate[];
   key: string;
-  /** The key without an article or a company's suffix. */
+  /** The key of the text as the KB would write it, and that without an article or a company's suffix. */
+  reworded: string;
   bare: string;
   terms: number[];
   wereGiven: boolean;
@@ -40,12 +41,15 @@ export function resolveWideNames(
 
   function nameOf(written: string, { pin, candidates }: Mention): WideName {
     const key = kb.folding.key(written);
+    const sought = pin === undefined && !candidates ? finder.reworded(written, blindfold) : written;
+    const reworded = sought === written ? key : kb.folding.key(sought);
     // With every field, so that all names have one shape and the code that reads them stays fast.
     const name: WideName = {
       text: written,
       key,
-      bare: bareKey(key),
-      terms: termsOf(written, kb.folding).hashes,
+      reworded,
+      bare: bareKey(reworded),
+      terms: termsOf(sought, kb.folding).hashes,
       wereGiven: candidates !== undefined,
       candidates: [],
       isPinned: false,
@@ -58,7 +62,7 @@ export function resolveWideNames(
         candidates: [{ ...candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold), prior: 1 }],
         isPinned: true,
       };
-    if (!candidates) return { ...name, candidates: finder.find(written, blindfold) };
+    if (!candidates) return { ...name, candidates: finder.find(sought, blindfold) };
     const { known, unknownCandidates } = givenEntities(kb, candidates);
     return { ...name, candidates: finder.weigh(written, known, blindfold), unknownCandidates };
   }

@@ -8,7 +8,7 @@ import { bareKey, headOf } from "../../text/variants.ts";
 
 const MAX_CACHED = 60_000;
 /** Of an entity's text. Its opening says what it is. */
-const READ_LENGTH = 280;
+export const READ_LENGTH = 280;
 const MAX_KIND_TERMS = 7;
 const SCRATCH = new Int32Array(2048);
 // Apart, or one vector that is kept would hold on to many that are not.

@@ -1,8 +1,10 @@
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { compareText } from "../../text/names.ts";
+import { placeInRegion, rewordingsOf } from "../../text/rewordings.ts";
 import { type Candidate, CandidateFinder, MAX_CANDIDATES } from "../candidates.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
+import { READ_LENGTH } from "./term-space.ts";
 
 export const CANDIDATES = 30;
 const MAX_CACHED = 20_000;
@@ -64,6 +66,21 @@ export class WideFinder {
     if (this.#found.size === MAX_CACHED) this.#found.clear();
     if (blindfold === NO_BLINDFOLD) this.#found.set(text, found);
     return found;
+  }
+
+  /** The text as the KB would write it, where it does not know it as it stands: "United States Army" for "U.S. Army". */
+  reworded(text: string, blindfold: Blindfold): string {
+    if (this.#kb.manifest.language !== "en" || !text.includes(" ")) return text;
+    const [rewordings, inRegion] = [rewordingsOf(text), placeInRegion(text)];
+    if ((rewordings.length === 0 && !inRegion) || this.find(text, blindfold).some(hasAlias)) return text;
+    const isWhole = ({ evidence }: FoundCandidate): boolean => evidence.worth >= ROUTES.head;
+    if (!inRegion) return rewordings.find((other) => this.find(other, blindfold).some(isWhole)) ?? text;
+    const [place, region] = inRegion;
+    const places = this.find(place, blindfold).filter(isWhole);
+    const within =
+      places.find(({ entity }) => region.test(entity.name)) ??
+      places.find(({ entity }) => region.test(entity.description.slice(0, READ_LENGTH)));
+    return within?.entity.name ?? text;
   }
 
   /** For entities that the user gave. */

@@ -43,9 +43,9 @@ export const nameMatch: Signal = {
           shared++;
         }
         return [
-          key === name.key || (evidence.isListed && headKey === name.bare && coreKey !== name.key)
+          key === name.reworded || (evidence.isListed && headKey === name.bare && coreKey !== name.reworded)
             ? 3
-            : coreKey === name.key
+            : coreKey === name.reworded
               ? 2
               : Number(headKey === name.bare),
           headKey === name.bare ? 1 : 1 - distance(headKey, name.bare) / Math.max(headKey.length, name.bare.length),
