@@ -8,8 +8,8 @@ import { ownLinks } from "../src/training/own-links.ts";
 import { figure, percent, startTable, timed } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** These need an encoder or a user's documents, and have tables of their own. The cascade's beliefs are no evidence. */
-const NOT_ABLATED = ["dense context", "sightings", "cascade"];
+/** These need an encoder, a user's documents or a typed KB, and have tables of their own. The cascade's beliefs are no evidence. */
+const NOT_ABLATED = ["dense context", "sightings", "usage", "types", "cascade"];
 
 /** What each group of signals and each path bound adds: `fast`, trained from nothing on one KB, on its development data. */
 export async function signals(workspace: Workspace): Promise<void> {

@@ -3,6 +3,7 @@ import { KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 import type { Entity } from "../../src/kb/records.ts";
 import { NO_BLINDFOLD } from "../../src/linking/learned/blindfold.ts";
 import { WideFinder } from "../../src/linking/learned/wide-finder.ts";
+import { TITLES } from "../../src/text/english.ts";
 import { hashOf } from "../../src/text/terms.ts";
 import { Course, type Example } from "../../src/training/course.ts";
 import { ownLinks, withSomeHidden } from "../../src/training/own-links.ts";
@@ -17,7 +18,8 @@ import { terseKb, terseSenses } from "./terse-senses.ts";
 const TEAM_DOCUMENTS = 24;
 /** The links from a text that make it one of an entity's names. */
 const WELL_KNOWN = 4;
-const ARTICLES = 2400;
+const DROPPED_NILS = 0.35;
+const ARTICLES = 3000;
 const REMARKS = 3600;
 const SENSE_KBS = 56;
 const SHORT_NAME_KBS = 28;
@@ -90,7 +92,7 @@ export class Curriculum {
     const plain = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
       some.map((example) => this.#cleaned(open, finder, example)),
     ) as Pair;
-    const news = plain.map((some) => some.map((example, i) => (i % 2 ? asTyped(example) : example)));
+    const news = plain.map((some) => some.map((example, i) => this.#withFewerNils(i % 2 ? asTyped(example) : example)));
     const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
     const sentences = (examples: Example[]): Example[] => examples.flatMap(sentencesOf).map(asTyped);
     const whole = this.#add(
@@ -118,6 +120,11 @@ export class Curriculum {
       stripped,
       both((all) => every(all, 4)),
     );
+    this.#add(
+      "given",
+      stripped,
+      both((all) => every(all, 8, 7).map((example) => this.#withCandidates(stripped, example))),
+    );
     // As if the unambiguous names of the other documents had been found: those that are written in full.
     const isInFull = ({ text }: Example, { start, end, entity }: Example["mentions"][number]): boolean =>
       stripped.entityById(entity ?? "")?.name === text.slice(start, end);
@@ -131,7 +138,8 @@ export class Curriculum {
     ).sightings = sightingsIn(stripped, others);
     const marked = (source: Pair): Pair => both((all) => all.map(withSkippedNames), source);
     const headlines = new Course(open, ...both((all) => sentences(every(all, 8, 5)).map(titleCased), marked(plain)));
-    for (const { kb, training, heldOut } of [whole, bare]) this.forDetector.push(new Course(kb, ...marked([training, heldOut])));
+    for (const { kb, training, heldOut } of [whole, bare])
+      this.forDetector.push(new Course(kb, ...marked([training, heldOut])));
     this.forDetector.push(lower, headlines);
 
     for (const course of [...this.courses.values()].flat()) course.foreignShare = 0.3;
@@ -146,9 +154,12 @@ export class Curriculum {
     const [articles, remarks] = [encyclopedia.articles(ARTICLES), encyclopedia.remarks(REMARKS)];
     this.#add("articles", open, split(articles));
     this.#add("remarks", open, split(remarks));
-    // A run of capitals that names nothing known may be several names.
+    // A run of capitals that names nothing known may be several names, and a title is no part of one.
     const isMarked = ({ text, mentions }: Example): boolean =>
-      mentions.every(({ start, end, entity }) => entity || !text.slice(start, end).includes(" "));
+      mentions.every(({ start, end, entity }) => {
+        const words = text.slice(start, end).toLowerCase().split(" ");
+        return words.length === 1 || (entity && !TITLES.has(words[0]));
+      });
     this.forDetector.push(new Course(open, ...split([...articles, ...remarks].filter(isMarked))));
   }
 
@@ -208,7 +219,10 @@ export class Curriculum {
     const isName = (key: string): boolean =>
       finder
         .find(key, NO_BLINDFOLD)
-        .some(({ entity, evidence }) => kb.folding.key(entity.name) === key || evidence.links + evidence.looseLinks >= WELL_KNOWN);
+        .some(
+          ({ entity, evidence }) =>
+            kb.folding.key(entity.name) === key || evidence.links + evidence.looseLinks >= WELL_KNOWN,
+        );
     const keyOf = ({ start, end }: Example["mentions"][number]): string => kb.folding.key(text.slice(start, end));
     const nils = new Set(mentions.filter(({ entity }) => entity === null).map(keyOf));
     const isSurname = (key: string): boolean => [...nils].some((other) => other.endsWith(` ${key}`));
@@ -218,6 +232,17 @@ export class Curriculum {
       text,
       mentions: mentions.map((mention) =>
         mention.entity === null && isSlip(keyOf(mention)) ? { ...mention, entity: undefined } : mention,
+      ),
+    };
+  }
+
+  /** Lists of results name far more strangers than most text does, and some of their NIL labels are slips too. */
+  #withFewerNils({ text, mentions }: Example): Example {
+    const isDropped = (): boolean => this.#random() < DROPPED_NILS;
+    return {
+      text,
+      mentions: mentions.map((mention) =>
+        mention.entity === null && isDropped() ? { ...mention, entity: undefined } : mention,
       ),
     };
   }

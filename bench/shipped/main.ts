@@ -15,9 +15,22 @@ import { percent, startTable } from "../report.ts";
 import { Workspace } from "../workspace.ts";
 import { Curriculum } from "./curriculum.ts";
 
+/** With so many lessons the trees never stop early, and more of them would slow linking down. */
+const MENTION_RATE = 0.17;
+
 /** For each default encoder, by a language that takes it: the courses that it reads, and one of how many examples. */
 const DENSE_COURSES = {
-  en: { news: 3, sentences: 2, teams: 3, senses: 2, "short names": 2, chess: 4, "chess homonyms": 4 },
+  en: {
+    news: 3,
+    sentences: 2,
+    articles: 5,
+    remarks: 2,
+    teams: 3,
+    senses: 2,
+    "short names": 2,
+    chess: 4,
+    "chess homonyms": 4,
+  },
   zh: { gan: 1, "gan homonyms": 1, "terse senses": 1, finance: 3 },
   und: { senses: 4, "gan homonyms": 1 },
 };
@@ -44,7 +57,10 @@ await program
       const detector = fitDetector(curriculum.forDetector, blank, 1, (fraction) =>
         onProgress({ stage: "fitting the detector", fraction }),
       );
-      const trainer = new CascadeTrainer({ ...blank, detector, isGeneral: true }, { seed: 1, onProgress });
+      const trainer = new CascadeTrainer(
+        { ...blank, detector, isGeneral: true },
+        { seed: 1, mentionRate: MENTION_RATE, onProgress },
+      );
       await trainer.fit([...curriculum.courses.values()].flat());
       for (const [language, shares] of Object.entries(DENSE_COURSES)) {
         const reader = await openDenseReader(chooseEncoder(undefined, language)!);

@@ -28,8 +28,11 @@ export function joined(examples: Example[]): Example {
   return result;
 }
 
-const WORD = String.raw`(?:(?:\p{Lu}\.){1,4}|St\.|\p{Lu}[\p{L}\p{N}&]*(?:['’-]\p{Lu}\p{L}*)*)`;
-const RUN = new RegExp(String.raw`(?<![\p{L}\p{N}'’-])${WORD}(?: (?:(?:of the|of|de|van|von) )?${WORD})*(?: \d{1,3}(?![\d,.]\d|\d))?`, "gu");
+const WORD = String.raw`(?:(?:\p{Lu}\.){1,4}|St\.|(?:\p{Ll}{1,4}|al-)?\p{Lu}[\p{L}\p{N}&]*(?:['’-]\p{Lu}\p{L}*)*)`;
+const RUN = new RegExp(
+  String.raw`(?<![\p{L}\p{N}'’-])${WORD}(?: (?:(?:of the|of|de|van|von) )?${WORD})*(?: \d{1,3}(?![\d,.]\d|\d))?`,
+  "gu",
+);
 
 /** The runs of capitalised words in prose, without the words of grammar that they start with. */
 export function capitalRuns(text: string): (Span & { opensSentence: boolean })[] {
@@ -47,8 +50,8 @@ export function withSkippedNames({ text, mentions }: Example): Example {
   const skipped = capitalRuns(text).filter(({ start, end }) => {
     const words = text.slice(start, end).toLowerCase().split(" ");
     return (
-      /\b[a-z]{2,} $/.test(text.slice(Math.max(0, start - 20), start)) &&
-      !words.some((word) => isCalendarWord(word) || TITLES.has(word) || word.length < 4 && words.length === 1) &&
+      /\b(?:[a-z]{2,}|The) $/.test(text.slice(Math.max(0, start - 20), start)) &&
+      !words.some((word) => isCalendarWord(word) || TITLES.has(word) || (word.length < 4 && words.length === 1)) &&
       !mentions.some((mention) => mention.start <= end + 1 && start <= mention.end + 1)
     );
   });

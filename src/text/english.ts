@@ -19,7 +19,9 @@ export const FUNCTION_WORDS = new Set(
 
 /** What stands before a person's name and is no part of it. Saved detectors rely on this very list. */
 export const TITLES = new Set(
-  "mr mrs ms dr prof professor sir lord lady saint king queen prince princess pope president minister chancellor secretary senator sen governor gov mayor judge justice general gen colonel captain chairman chief ceo cfo cto director coach spokesman representative rep ambassador".split(" "),
+  "mr mrs ms dr prof professor sir lord lady saint king queen prince princess pope president minister chancellor secretary senator sen governor gov mayor judge justice general gen colonel captain chairman chief ceo cfo cto director coach spokesman representative rep ambassador".split(
+    " ",
+  ),
 );
 
 const wordsByLevel = new Map<number, Set<string>>();

@@ -25,6 +25,8 @@ export interface TrainerOptions {
   isForOneKb?: boolean;
   /** Whether to learn the words around each name of the one course. */
   hasUsage?: boolean;
+  /** The size of the second level's steps. */
+  mentionRate?: number;
   /** Groups of signals to do without. */
   without?: string[];
   onProgress?: OnProgress;
@@ -111,7 +113,7 @@ export class CascadeTrainer {
 
   #boost(level: Level, start: Forest, lessons: Lesson[]): Forest {
     const { stages, trees, rate } = LEVELS[level];
-    const { without = [], onProgress } = this.#options;
+    const { without = [], mentionRate = rate, onProgress } = this.#options;
     const scored = lessons.map((lesson) => ({
       ...lesson,
       logits: lesson.logits.map((logit, place) => logit + start.score(lesson.rows, place * WIDTH)),
@@ -125,7 +127,7 @@ export class CascadeTrainer {
         ),
         trends: COLUMNS.map(({ trend }) => trend),
         trees,
-        rate,
+        rate: level === "mention" ? mentionRate : rate,
         // Small leaves suit few examples, and would only memorise many.
         minWeight: Math.min(8, 1 + lessons.length / 4000),
         l2: 10,

@@ -21,7 +21,7 @@ export const GAP = {
 } as const;
 
 /** The commonness of a month or a weekday, and of a word of grammar. */
-const CALENDAR = 4;
+export const CALENDAR = 4;
 export const GRAMMAR = 5;
 
 const ABBREVIATION = /^(?:\p{L}|mr|mrs|ms|dr|st|prof|sen|gov|gen|rep|mt|ft|jr)$/u;

@@ -2,7 +2,7 @@ import { MISSING } from "../../../models/forest.ts";
 import { TITLES } from "../../text/english.ts";
 import { hashOf } from "../../text/terms.ts";
 import { linkProbability, linksOf } from "./namelike.ts";
-import { CASE, GAP, type Page } from "./page.ts";
+import { CALENDAR, CASE, GAP, type Page } from "./page.ts";
 import { type Proposal, rangeKey } from "./proposals.ts";
 
 /** What a proposal is judged within. */
@@ -79,6 +79,16 @@ const SIGNALS: SpanSignal[] = [
         ...page.capitalsAround(first, last),
         Number(page.capitalised.size > 0 || page.hasCapital(0)),
       ];
+    },
+  ],
+  [
+    // Trees would spend most of their depth on finding this out.
+    "isWholeRun",
+    ({ first, last }, { page }) => {
+      const goesOn = (word: number, gap: number): boolean =>
+        page.hasCapital(word) && page.commonness[word] < CALENDAR && page.gaps[gap] <= GAP.space;
+      const isRun = page.hasCapital(first) && page.hasCapital(last) && page.commonness[first] < CALENDAR;
+      return [Number(isRun && !goesOn(first - 1, first) && !goesOn(last + 1, last + 1))];
     },
   ],
   [

@@ -29,6 +29,7 @@ export function resolveWideNames(
   text: string,
   mentions: Mention[],
   blindfold: Blindfold,
+  rewords = false,
 ): NamedSpan<WideName>[] {
   const ordered = mentions.toSorted(byPosition);
   const texts = ordered.map(({ start, end }) => text.slice(start, end).trim());
@@ -41,7 +42,7 @@ export function resolveWideNames(
 
   function nameOf(written: string, { pin, candidates }: Mention): WideName {
     const key = kb.folding.key(written);
-    const sought = pin === undefined && !candidates ? finder.reworded(written, blindfold) : written;
+    const sought = rewords && pin === undefined && !candidates ? finder.reworded(written, blindfold) : written;
     const reworded = sought === written ? key : kb.folding.key(sought);
     // With every field, so that all names have one shape and the code that reads them stays fast.
     const name: WideName = {

@@ -15,6 +15,7 @@ import { contenderGraph } from "./contender-graph.ts";
 import type { DenseStage } from "./dense-reader.ts";
 import { resolveWideNames, type WideName } from "./names.ts";
 import { Scene, type Tools } from "./scene.ts";
+import { followOwners } from "./surnames.ts";
 import { TermSpace } from "./term-space.ts";
 import { rankingOf } from "./verdict.ts";
 import type { Weights } from "./weights.ts";
@@ -58,7 +59,7 @@ export class LearnedRanker {
   async rank(text: string, mentions: Mention[], options: RankOptions): Promise<[WideName, Ranking][]> {
     const { weights, dense, explainer, listsAll, blindfold = NO_BLINDFOLD, observer } = options;
     const tools = { ...this.#tools, dense };
-    const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold);
+    const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold, weights.hasNameRules);
     const trimmed = text.trimEnd();
     const untyped = new Set(dense?.typing && spans.filter((_, i) => staysIfNil(mentions[i])).map(({ name }) => name));
     const rankings = new Map<NamedSpan, Ranking>();
@@ -81,6 +82,7 @@ export class LearnedRanker {
       if (explainer) addSupport(scene, rankings, explainer);
     }
     if (!observer) followFullNames(spans, rankings);
+    if (!observer && weights.hasNameRules) followOwners(spans, rankings);
     return spans.map((span) => [span.name, rankings.get(span)!]);
   }
 }

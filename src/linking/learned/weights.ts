@@ -41,6 +41,8 @@ export interface Weights<Trees = Forest> {
   nilShare: number;
   /** Whether they are for any KB, as the package's are. */
   isGeneral?: boolean;
+  /** Whether names are reworded, and surnames follow their owners. Weights from before those rules link without them. */
+  hasNameRules?: boolean;
   /** Whether the associations are for one KB's own entities. */
   knowsEntities: boolean;
   usage?: Usage;
@@ -67,6 +69,7 @@ export function blankWeights(): Weights {
     detector: none,
     associations: new Associations(),
     nilShare: 1,
+    hasNameRules: true,
     knowsEntities: false,
   };
 }
