@@ -19,6 +19,8 @@ const ENTITIES = [
     "Bank of Jordan",
   ),
   ...named("Germany", "Leeds United F.C.", "Springfield, Illinois", "Ludwig van Beethoven", "John Fitzgerald Kennedy"),
+  ...named("Portland, Oregon", "Portland, Maine", "North Korea", "United States Department of Agriculture"),
+  { id: "Concord", name: "Concord", description: "Concord is the capital of New Hampshire." },
   { id: "Sport Boys", name: "Sport Boys", description: "Sport Boys Association (SBA) is a football club." },
   { id: "people", name: "Human Resources", aliases: ["HR"] },
   { id: "infarction", name: "myocardial infarction", aliases: ["heart attack"] },
@@ -55,6 +57,22 @@ test.each([
     { profile: "fast", topK: 30 },
   );
   expect(mentions[0].ranking?.map((candidate) => candidate.entity)).toContain(entity);
+});
+
+test.each([
+  ["Portland, Ore.", "Portland, Oregon"],
+  ["Portland, Me.", "Portland, Maine"],
+  ["Concord, N.H.", "Concord"],
+  ["Concord, Calif.", null],
+  ["U.S. Agriculture Department", "United States Department of Agriculture"],
+  ["N. Korea", "North Korea"],
+  ["Chancellor Angela Merkel", "Angela Merkel"],
+])("%s is reworded to reach %s", async (name, entity) => {
+  const { mentions } = await english.link(
+    { text: `${name} was in the news.`, mentions: [{ start: 0, end: name.length }] },
+    { profile: "fast" },
+  );
+  expect(mentions[0].entity).toBe(entity);
 });
 
 describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
