@@ -18,7 +18,6 @@ import { terseKb, terseSenses } from "./terse-senses.ts";
 const TEAM_DOCUMENTS = 24;
 /** The links from a text that make it one of an entity's names. */
 const WELL_KNOWN = 4;
-const DROPPED_NILS = 0.35;
 const ARTICLES = 3000;
 const REMARKS = 3600;
 const SENSE_KBS = 56;
@@ -92,7 +91,7 @@ export class Curriculum {
     const plain = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
       some.map((example) => this.#cleaned(open, finder, example)),
     ) as Pair;
-    const news = plain.map((some) => some.map((example, i) => this.#withFewerNils(i % 2 ? asTyped(example) : example)));
+    const news = plain.map((some) => some.map((example, i) => (i % 2 ? asTyped(example) : example)));
     const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
     const sentences = (examples: Example[]): Example[] => examples.flatMap(sentencesOf).map(asTyped);
     const whole = this.#add(
@@ -232,17 +231,6 @@ export class Curriculum {
       text,
       mentions: mentions.map((mention) =>
         mention.entity === null && isSlip(keyOf(mention)) ? { ...mention, entity: undefined } : mention,
-      ),
-    };
-  }
-
-  /** Lists of results name far more strangers than most text does, and some of their NIL labels are slips too. */
-  #withFewerNils({ text, mentions }: Example): Example {
-    const isDropped = (): boolean => this.#random() < DROPPED_NILS;
-    return {
-      text,
-      mentions: mentions.map((mention) =>
-        mention.entity === null && isDropped() ? { ...mention, entity: undefined } : mention,
       ),
     };
   }

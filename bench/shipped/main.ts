@@ -16,7 +16,7 @@ import { Workspace } from "../workspace.ts";
 import { Curriculum } from "./curriculum.ts";
 
 /** With so many lessons the trees never stop early, and more of them would slow linking down. */
-const MENTION_RATE = 0.17;
+const MENTION_RATE = 0.15;
 
 /** For each default encoder, by a language that takes it: the courses that it reads, and one of how many examples. */
 const DENSE_COURSES = {

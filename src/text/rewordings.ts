@@ -20,10 +20,14 @@ const PLACE = /^([^,]+?) ?, (\p{Lu}\p{L}{0,5}\.?(?: ?\p{Lu}\p{L}?\.?)?)$/u;
 export function rewordingsOf(text: string): string[] {
   const spelt = ABBREVIATIONS.reduce((name, [short, long]) => (name === text ? name.replace(short, long) : name), text);
   const rewordings = spelt === text ? [] : [spelt];
-  if (OFFICE.test(spelt)) for (const of of ["of", "of the"]) rewordings.push(spelt.replace(OFFICE, `$1$3 ${of} $2`));
-  const titled = TITLED.exec(text);
-  if (titled && TITLES.has(titled[1].toLowerCase())) rewordings.push(titled[2]);
+  if (OFFICE.test(spelt)) rewordings.push(spelt.replace(OFFICE, "$1$3 of $2"), spelt.replace(OFFICE, "$1$3 of the $2"));
   return rewordings;
+}
+
+/** What follows a title, as in "Sen. McCain". */
+export function afterTitle(text: string): string | undefined {
+  const parts = TITLED.exec(text);
+  return parts && TITLES.has(parts[1].toLowerCase()) ? parts[2] : undefined;
 }
 
 /** For a place with its region, such as "Portland, Ore.": its name, and a pattern for the region written out. */

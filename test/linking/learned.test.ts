@@ -65,6 +65,7 @@ test.each([
   ["Concord, N.H.", "Concord"],
   ["Concord, Calif.", null],
   ["U.S. Agriculture Department", "United States Department of Agriculture"],
+  ["General Dallas", null],
   ["N. Korea", "North Korea"],
   ["Chancellor Angela Merkel", "Angela Merkel"],
 ])("%s is reworded to reach %s", async (name, entity) => {

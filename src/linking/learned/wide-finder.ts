@@ -1,6 +1,7 @@
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { compareText } from "../../text/names.ts";
-import { placeInRegion, rewordingsOf } from "../../text/rewordings.ts";
+import { afterTitle, placeInRegion, rewordingsOf } from "../../text/rewordings.ts";
+import { isPerson } from "../antecedents.ts";
 import { type Candidate, CandidateFinder, MAX_CANDIDATES } from "../candidates.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
@@ -71,16 +72,21 @@ export class WideFinder {
   /** The text as the KB would write it, where it does not know it as it stands: "United States Army" for "U.S. Army". */
   reworded(text: string, blindfold: Blindfold): string {
     if (this.#kb.manifest.language !== "en" || !text.includes(" ")) return text;
-    const [rewordings, inRegion] = [rewordingsOf(text), placeInRegion(text)];
-    if ((rewordings.length === 0 && !inRegion) || this.find(text, blindfold).some(hasAlias)) return text;
-    const isWhole = ({ evidence }: FoundCandidate): boolean => evidence.worth >= ROUTES.head;
-    if (!inRegion) return rewordings.find((other) => this.find(other, blindfold).some(isWhole)) ?? text;
-    const [place, region] = inRegion;
-    const places = this.find(place, blindfold).filter(isWhole);
-    const within =
-      places.find(({ entity }) => region.test(entity.name)) ??
-      places.find(({ entity }) => region.test(entity.description.slice(0, READ_LENGTH)));
-    return within?.entity.name ?? text;
+    const [rewordings, untitled, inRegion] = [rewordingsOf(text), afterTitle(text), placeInRegion(text)];
+    if ((rewordings.length === 0 && !untitled && !inRegion) || this.find(text, blindfold).some(hasAlias)) return text;
+    const named = (name: string): KbEntity[] =>
+      this.find(name, blindfold).flatMap(({ entity, evidence }) => (evidence.worth >= ROUTES.head ? entity : []));
+    if (inRegion) {
+      const [places, region] = [named(inRegion[0]), inRegion[1]];
+      const place =
+        places.find(({ name }) => region.test(name)) ??
+        places.find(({ description }) => region.test(description.slice(0, READ_LENGTH)));
+      return place?.name ?? text;
+    }
+    // "General Logistics" and "Mr. Jordan" are not what follows their titles.
+    const best = untitled && this.find(untitled, blindfold).at(0);
+    const isSomebody = best && (isPerson(best.entity) || (untitled.includes(" ") && hasAlias(best)));
+    return rewordings.find((other) => named(other).length > 0) ?? (isSomebody ? untitled : text);
   }
 
   /** For entities that the user gave. */
