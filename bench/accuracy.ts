@@ -1,7 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Scores } from "../src/evaluation/evaluation.ts";
+import { genreDocuments } from "./genres.ts";
 import { check, figure, measured, percent, sixhop, startTable } from "./report.ts";
+import { writeInput } from "./texts.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** `aida` has no aliases, only the candidates that its documents give. The other two mark one name in each text. */
@@ -61,6 +63,19 @@ export async function accuracy(workspace: Workspace): Promise<void> {
         found!.f1! >= 0.62 && balanced.calibrationError! <= 0.05,
         "F1 is 62 or more from raw text, and the scores are within 5",
       );
+  }
+}
+
+/** The package's weights on development text that is unlike their news. */
+export async function genres(workspace: Workspace): Promise<void> {
+  const kb = await workspace.kb("open");
+  const path = writeInput(workspace, await genreDocuments(kb));
+  const columns = ["profile", "mentions", "right", "calibration error", "raw text: precision / recall / F1"];
+  const row = startTable("Other genres (%)", columns);
+  for (const profile of ["prior", "fast", "balanced"]) {
+    const { mentions, accuracyAll, calibrationError } = await evaluate(path, kb, profile);
+    const found = endToEnd(await evaluate(path, kb, profile, "--detect"));
+    row(`\`${profile}\``, String(mentions), percent(accuracyAll), percent(calibrationError), found);
   }
 }
 

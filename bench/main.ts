@@ -2,7 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Argument, program } from "commander";
 import { ablations } from "./ablations.ts";
-import { accuracy, training } from "./accuracy.ts";
+import { accuracy, genres, training } from "./accuracy.ts";
 import { chineseSuites } from "./chinese.ts";
 import { clients } from "./clients.ts";
 import { crossSuites } from "./cross.ts";
@@ -22,6 +22,7 @@ import { Workspace } from "./workspace.ts";
 
 const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   accuracy,
+  genres,
   training,
   signals,
   ablations,
