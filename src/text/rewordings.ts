@@ -12,6 +12,7 @@ const ABBREVIATIONS: [RegExp, string][] = [
   [/^Mt\.? /, "Mount "],
   [/^Ft\.? /, "Fort "],
 ];
+const INITIALS = /^(?:\p{Lu}\.){2,4}(?= )/u;
 const OFFICE = /^(United \w+ )?(.+) (Department|Ministry|University)$/;
 const TITLED = /^(\p{L}+)\.? (\p{Lu}.+)$/u;
 const PLACE = /^([^,]+?) ?, (\p{Lu}\p{L}{0,5}\.?(?: ?\p{Lu}\p{L}?\.?)?)$/u;
@@ -21,6 +22,7 @@ export function rewordingsOf(text: string): string[] {
   const spelt = ABBREVIATIONS.reduce((name, [short, long]) => (name === text ? name.replace(short, long) : name), text);
   const rewordings = spelt === text ? [] : [spelt];
   if (OFFICE.test(spelt)) rewordings.push(spelt.replace(OFFICE, "$1$3 of $2"), spelt.replace(OFFICE, "$1$3 of the $2"));
+  if (INITIALS.test(text)) rewordings.push(text.replace(INITIALS, (initials) => initials.replaceAll(".", "")));
   return rewordings;
 }
 

@@ -24,10 +24,11 @@ export function hashOf(text: string): number {
   return hash;
 }
 
+const isS = (text: string, index: number): boolean => (text.charCodeAt(index) | 0x20) === LOWER_S;
+
 /** The hash of a word in lower case, without a plural s. Undefined for one that needs folding first. */
 function termHash(text: string, start: number, end: number, isFolded: boolean): number | undefined {
-  const isS = (index: number): boolean => (text.charCodeAt(index) | 0x20) === LOWER_S;
-  const stemEnd = end - start > 3 && isS(end - 1) && !isS(end - 2) ? end - 1 : end;
+  const stemEnd = end - start > 3 && isS(text, end - 1) && !isS(text, end - 2) ? end - 1 : end;
   let hash = SEED;
   for (let index = start; index < stemEnd; index++) {
     const unit = text.charCodeAt(index);

@@ -32,6 +32,13 @@ export interface TrainerOptions {
   onProgress?: OnProgress;
 }
 
+/** Of the lessons that no candidate wins, the share that are truly NIL. The share so far counts as ten of them. */
+function nilShareIn(lessons: Lesson[], isAlias: boolean, before: number): number {
+  const lost = lessons.filter((lesson) => lesson.gold < 0 && lesson.isAlias === isAlias);
+  const sum = (some: Lesson[]): number => some.reduce((total, { weight }) => total + weight, 0);
+  return (sum(lost.filter(({ isMissed }) => !isMissed)) + 10 * before) / (sum(lost) + 10);
+}
+
 /** Fits the cascade's levels in their order. Each adds trees to those that it starts with. */
 export class CascadeTrainer {
   weights: Weights;
@@ -53,10 +60,13 @@ export class CascadeTrainer {
       this.#adopt(usages.map((usage) => ({ usage })));
     }
     const names = await this.#gather("name", courses);
-    const nils = names.filter(({ gold }) => gold < 0);
-    const sum = (lessons: Lesson[]): number => lessons.reduce((total, { weight }) => total + weight, 0);
-    const nilShare = (sum(nils.filter(({ isMissed }) => !isMissed)) + 10 * this.weights.nilShare) / (sum(nils) + 10);
-    this.weights = { ...this.weights, nilShare, name: this.#boost("name", this.weights.name, names) };
+    const { nilShare, aliasNilShare = nilShare } = this.weights;
+    this.weights = {
+      ...this.weights,
+      nilShare: nilShareIn(names, false, nilShare),
+      aliasNilShare: nilShareIn(names, true, aliasNilShare),
+      name: this.#boost("name", this.weights.name, names),
+    };
     names.length = 0;
 
     const mentions = await this.#gather("mention", courses);

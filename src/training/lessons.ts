@@ -7,6 +7,7 @@ import type { Contest } from "../linking/learned/contest.ts";
 import { cuesOf, nilTraitsOf, traitsOf } from "../linking/learned/cues.ts";
 import type { RankOptions } from "../linking/learned/ranker.ts";
 import type { Scene } from "../linking/learned/scene.ts";
+import { hasAlias } from "../linking/learned/wide-finder.ts";
 import type { Course, Example } from "./course.ts";
 
 /** Long work calls this now and then, which lets the writer's lease be renewed. */
@@ -19,6 +20,7 @@ export interface Lesson extends Choice, HashedChoice {
   foreignShare: number;
   /** Set where none of the candidates is right, though the KB has the entity. */
   isMissed: boolean;
+  isAlias: boolean;
 }
 
 /** A name's mentions may differ in their labels, and each label is a lesson. */
@@ -52,6 +54,7 @@ function lessonsOf(
       cues,
       traits,
       isMissed: gold < 0 && label !== null,
+      isAlias: name.candidates.some(hasAlias),
     };
   });
 }

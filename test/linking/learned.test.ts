@@ -19,7 +19,7 @@ const ENTITIES = [
     "Bank of Jordan",
   ),
   ...named("Germany", "Leeds United F.C.", "Springfield, Illinois", "Ludwig van Beethoven", "John Fitzgerald Kennedy"),
-  ...named("Portland, Oregon", "Portland, Maine", "North Korea", "United States Department of Agriculture"),
+  ...named("Portland, Oregon", "Portland, Maine", "North Korea", "US Open", "United States Department of Agriculture"),
   { id: "Concord", name: "Concord", description: "Concord is the capital of New Hampshire." },
   { id: "Sport Boys", name: "Sport Boys", description: "Sport Boys Association (SBA) is a football club." },
   { id: "people", name: "Human Resources", aliases: ["HR"] },
@@ -67,6 +67,7 @@ test.each([
   ["U.S. Agriculture Department", "United States Department of Agriculture"],
   ["General Dallas", null],
   ["N. Korea", "North Korea"],
+  ["U.S. Open", "US Open"],
   ["Chancellor Angela Merkel", "Angela Merkel"],
 ])("%s is reworded to reach %s", async (name, entity) => {
   const { mentions } = await english.link(

@@ -57,15 +57,15 @@ export function resolveWideNames(
       unknownCandidates: undefined,
       full: undefined,
     };
-    if (pin !== undefined)
-      return {
-        ...name,
-        candidates: [{ ...candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold), prior: 1 }],
-        isPinned: true,
-      };
-    if (!candidates) return { ...name, candidates: finder.find(sought, blindfold) };
-    const { known, unknownCandidates } = givenEntities(kb, candidates);
-    return { ...name, candidates: finder.weigh(written, known, blindfold), unknownCandidates };
+    if (pin !== undefined) {
+      name.candidates = [candidateOf(pinnedEntity(kb, written, pin), NO_EVIDENCE, blindfold).pinned()];
+      name.isPinned = true;
+    } else if (candidates) {
+      const { known, unknownCandidates } = givenEntities(kb, candidates);
+      name.candidates = finder.weigh(written, known, blindfold);
+      name.unknownCandidates = unknownCandidates;
+    } else name.candidates = finder.find(sought, blindfold);
+    return name;
   }
 
   const shortForms = new Map<WideName, Map<WideName, WideName>>();

@@ -58,14 +58,16 @@ export class LearnedRanker {
   /** Each mention's name and ranking, in their order. An observer gets no rankings. */
   async rank(text: string, mentions: Mention[], options: RankOptions): Promise<[WideName, Ranking][]> {
     const { weights, dense, explainer, listsAll, blindfold = NO_BLINDFOLD, observer } = options;
-    const tools = { ...this.#tools, dense };
-    const spans = resolveWideNames(tools.kb, this.#finder, text, mentions, blindfold, weights.hasNameRules);
+    const { kb, space, kernel, marks, bound } = this.#tools;
+    // Spread objects differ in shape, which makes the engine compile every signal again and again.
+    const tools: Tools = { kb, space, kernel, marks, bound, dense };
+    const spans = resolveWideNames(kb, this.#finder, text, mentions, blindfold, weights.hasNameRules);
     const trimmed = text.trimEnd();
     const untyped = new Set(dense?.typing && spans.filter((_, i) => staysIfNil(mentions[i])).map(({ name }) => name));
     const rankings = new Map<NamedSpan, Ranking>();
     const carry = new Carry(spans, (name, entity): WideName => {
       const own = name.candidates.find((candidate) => candidate.entity.number === entity.number)!;
-      return { ...name, candidates: [{ ...own, prior: 1 }], full: undefined, isPinned: true };
+      return { ...name, candidates: [own.pinned()], full: undefined, isPinned: true };
     });
     for (const window of windowsOf(text, spans, ({ candidates }) => Math.min(NAME_SIZE, candidates.length))) {
       const scene = new Scene(tools, weights, blindfold, trimmed, window);
@@ -73,7 +75,7 @@ export class LearnedRanker {
       const lent = carry.into(new Set(window.spans.map(({ name }) => name)), window.spans[0].start);
       const verdicts = await runCascade(scene, lent, observer);
       for (const [i, verdict] of verdicts.entries()) {
-        const ranking = rankingOf(verdict, weights.nilShare, explainer ? "signals" : listsAll ? "all" : "winner");
+        const ranking = rankingOf(verdict, weights, explainer ? "signals" : listsAll ? "all" : "winner");
         if (dense?.typing && verdict[0].mention && !winnerOf(ranking))
           ranking.types = impliedTypes(dense.typing, verdict[0].typeChances(dense.typing));
         rankings.set(window.spans[i], ranking);

@@ -147,7 +147,8 @@ class Search {
   misspellings(key: string): void {
     for (const hash of nearHashes(key, this.#variants)) {
       for (const entity of this.#variants.find(hash, 4)) {
-        const edits = distance(key, bareKey(this.#kb.folding.key(headOf(this.#kb.entity(entity).name))));
+        // Most are mere anagrams, whose rows are never needed.
+        const edits = distance(key, bareKey(this.#kb.folding.key(headOf(this.#kb.tables.label(entity)[1]))));
         if (edits === 1 || edits === 2) this.#note(entity, "misspelt");
       }
     }

@@ -3,8 +3,10 @@ import { MISSING } from "../../../models/forest.ts";
 import type { Ranking, ScoredCandidate } from "../ranking.ts";
 import type { Verdict } from "./cascade.ts";
 import type { Contest } from "./contest.ts";
+import type { WideName } from "./names.ts";
 import { COLUMNS, WIDTH } from "./signals/index.ts";
-import type { FoundCandidate } from "./wide-finder.ts";
+import type { Weights } from "./weights.ts";
+import { type FoundCandidate, hasAlias } from "./wide-finder.ts";
 
 const NO_SIGNALS = {};
 /** Among as many candidates as a name can have, the best has more than this. */
@@ -34,8 +36,14 @@ function contributionsOf(verdict: Verdict, candidate: FoundCandidate): Record<st
   return groups;
 }
 
+function nilShareOf({ wereGiven, candidates }: WideName, { nilShare, aliasNilShare = nilShare }: Weights): number {
+  // Whoever gives the candidates says that no other entity is meant.
+  if (wereGiven) return 1;
+  return candidates.some(hasAlias) ? aliasNilShare : nilShare;
+}
+
 /** A candidate keeps the belief with which it left the running. Later contests divide what is left. */
-export function rankingOf(verdict: Verdict, nilShare: number, detail: Detail): Ranking {
+export function rankingOf(verdict: Verdict, weights: Weights, detail: Detail): Ranking {
   const candidates: ScoredCandidate[] = [];
   const isExplained = detail === "signals" && !verdict[0].name.isPinned;
   let left = 1;
@@ -56,9 +64,8 @@ export function rankingOf(verdict: Verdict, nilShare: number, detail: Detail): R
       });
     }
   }
-  // Whoever gives the candidates says that no other entity is meant.
   return {
     candidates: candidates.sort((a, b) => b.score - a.score),
-    nil: Math.max(0, left) * (verdict[0].name.wereGiven ? 1 : nilShare),
+    nil: Math.max(0, left) * nilShareOf(verdict[0].name, weights),
   };
 }

@@ -39,6 +39,8 @@ export interface Weights<Trees = Forest> {
   associations: Associations;
   /** Of the answers "none of the candidates", the share for which the KB truly has no entity. */
   nilShare: number;
+  /** The same where the text is an alias of some entity, and so seldom a stranger's name. */
+  aliasNilShare?: number;
   /** Whether they are for any KB, as the package's are. */
   isGeneral?: boolean;
   /** Whether names are reworded, and surnames follow their owners. Weights from before those rules link without them. */

@@ -12,13 +12,29 @@ const MAX_CACHED = 20_000;
 const FROM_FULL_NAME = 3;
 const IS_ALIAS = ROUTE_BITS.alias | ROUTE_BITS.shortened;
 
-export interface FoundCandidate extends Candidate {
-  evidence: Evidence;
+/** Its numbers start as fractions: a field that turns from whole to fractional makes the engine compile its readers again. */
+export class FoundCandidate implements Candidate {
+  readonly entity: KbEntity;
+  readonly evidence: Evidence;
+  prior = 0.5;
   /** Its popularity and the links to it, without those of an unseen page. */
-  popularity: number;
-  anchors: number;
+  readonly popularity: number = 0.5;
+  readonly anchors: number = 0.5;
   /** Its prior for the longer name in the document that the text may be short for. */
-  fullPrior: number;
+  readonly fullPrior: number = 0.5;
+
+  constructor(entity: KbEntity, evidence: Evidence, popularity: number, anchors: number, fullPrior = 0) {
+    this.entity = entity;
+    this.evidence = evidence;
+    this.popularity = popularity;
+    this.anchors = anchors;
+    this.fullPrior = fullPrior;
+  }
+
+  /** A copy that has all of the prior. */
+  pinned(): FoundCandidate {
+    return Object.assign(copyOf(this, this.evidence, this.fullPrior), { prior: 1 });
+  }
 }
 
 export const hasAlias = ({ evidence }: FoundCandidate): boolean => (evidence.routes & IS_ALIAS) !== 0;
@@ -118,12 +134,11 @@ export class WideFinder {
 }
 
 function copyOf(candidate: FoundCandidate, evidence = candidate.evidence, fullPrior = 0): FoundCandidate {
-  const { entity, prior, popularity, anchors } = candidate;
-  return { entity, prior, evidence, popularity, anchors, fullPrior };
+  return new FoundCandidate(candidate.entity, evidence, candidate.popularity, candidate.anchors, fullPrior);
 }
 
 export function candidateOf(entity: KbEntity, evidence: Evidence, { linksTo }: Blindfold): FoundCandidate {
   const unseen = linksTo.get(entity.number) ?? 0;
   const popularity = Math.max(0, entity.popularity - Math.sign(unseen));
-  return { entity, prior: 0.5, evidence, popularity, anchors: Math.max(0, entity.anchors - unseen), fullPrior: 0 };
+  return new FoundCandidate(entity, evidence, popularity, Math.max(0, entity.anchors - unseen));
 }
