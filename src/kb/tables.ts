@@ -87,9 +87,8 @@ export class Tables {
     // No byte of UTF-8 is 255.
     const [start, end] = [Buffer.from(prefix), Buffer.concat([Buffer.from(prefix), Buffer.of(255)])];
     const changed = [...this.overlay.rows.aliases.keys()].map(String).filter((key) => key.startsWith(prefix));
-    return [
-      ...new Set([...changed.slice(0, limit), ...this.#store.aliases.getKeys({ start, end, limit }).map(String)]),
-    ];
+    const keys = new Set([...changed, ...this.#store.aliases.getKeys({ start, end, limit }).map(String)]);
+    return [...keys].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))).slice(0, limit);
   }
 
   /** The match keys that the overlay adds to the base's. */

@@ -117,7 +117,8 @@ export class Pool {
     this.#isBusyHere = true;
     const start = performance.now();
     const outcomes = await runBatch(this.#here!, tasks);
-    this.#msAWork = Math.max(LEAST_MS_A_WORK, (performance.now() - start) / workOfAll(tasks));
+    // A small batch may have spent most of its time on starting the encoder.
+    this.#msAWork = Math.max(LEAST_MS_A_WORK, (performance.now() - start) / Math.max(BATCH_WORK, workOfAll(tasks)));
     this.#isBusyHere = false;
     return outcomes;
   }

@@ -15,7 +15,7 @@ const ABBREVIATIONS: [RegExp, string][] = [
 const INITIALS = /^(?:\p{Lu}\.){2,4}(?= )/u;
 const OFFICE = /^(United \w+ )?(.+) (Department|Ministry|University)$/;
 const TITLED = /^(\p{L}+)\.? (\p{Lu}.+)$/u;
-const PLACE = /^([^,]+?) ?, (\p{Lu}\p{L}{0,5}\.?(?: ?\p{Lu}\p{L}?\.?)?)$/u;
+const PLACE = /^([^,]+?) ?, (?!.\.?$)(\p{Lu}\p{L}{0,5}\.?(?: ?\p{Lu}\p{L}?\.?)?)$/u;
 
 /** Other ways to write a name of several words, the closest first. Most name nothing. */
 export function rewordingsOf(text: string): string[] {
@@ -37,5 +37,5 @@ export function placeInRegion(text: string): [place: string, region: RegExp] | u
   const parts = PLACE.exec(text);
   if (!parts) return undefined;
   const words = parts[2].match(/\p{Lu}\p{Ll}*/gu)!.map((word) => `${Array.from(word).join("\\p{Ll}*")}\\p{Ll}*`);
-  return [parts[1], new RegExp(`(?:, |in |of )${words.join(" ")}`, "u")];
+  return [parts[1], new RegExp(`(?:, | in | of )${words.join(" ")}`, "u")];
 }

@@ -8,7 +8,7 @@ import { hashOf, mixed } from "./terms.ts";
  * `head`: the name without a comma's qualifier, an article or a company's suffix. `lead`: a name that the description
  * opens with. `ends`: the first and the last word. `letters`: the letters in any order.
  */
-export const FORMS = ["head", "lead", "prefix", "suffix", "inner", "ends", "acronym", "letters"] as const;
+const FORMS = ["head", "lead", "prefix", "suffix", "inner", "ends", "acronym", "letters"] as const;
 
 export type Form = (typeof FORMS)[number];
 
@@ -59,7 +59,7 @@ export function acronymsOf(name: string): string[] {
 }
 
 /** The names with which a description opens, as in "Sport Boys Association, or simply Boys, is a club". */
-export function leadNames(description: string): string[] {
+function leadNames(description: string): string[] {
   const end = description.slice(0, 250).search(LEAD_END);
   return end < 0 ? [] : (description.slice(0, end).match(NAME_RUN) ?? []).slice(0, 6);
 }

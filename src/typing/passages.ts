@@ -21,7 +21,7 @@ export interface PassageSize {
 /** Enough for the few tokens on either side that a typing model attends to. */
 export const TYPING_MARGIN: Margin = { before: 48, after: 36, hanBefore: 24, hanAfter: 24 };
 
-export const LONG_PASSAGES: PassageSize = {
+const LONG_PASSAGES: PassageSize = {
   tokens: 256,
   tokensAfter: 16,
   margin: { before: 200, after: Infinity, hanBefore: 60, hanAfter: Infinity },

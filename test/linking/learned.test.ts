@@ -20,6 +20,11 @@ const ENTITIES = [
   ),
   ...named("Germany", "Leeds United F.C.", "Springfield, Illinois", "Ludwig van Beethoven", "John Fitzgerald Kennedy"),
   ...named("Portland, Oregon", "Portland, Maine", "North Korea", "US Open", "United States Department of Agriculture"),
+  { id: "Salem 1", name: "Salem", description: "Salem is the capital of Oregon." },
+  { id: "Salem 2", name: "Salem", description: "Salem is a city in Massachusetts." },
+  { id: "Light Company", name: "Light Company", types: ["/work/show"] },
+  { id: "Phil Jackson", name: "Phil Jackson", types: ["/person"] },
+  { id: "Michael Jackson", name: "Michael Jackson", types: ["/person"], popularity: 500 },
   { id: "Concord", name: "Concord", description: "Concord is the capital of New Hampshire." },
   { id: "Sport Boys", name: "Sport Boys", description: "Sport Boys Association (SBA) is a football club." },
   { id: "people", name: "Human Resources", aliases: ["HR"] },
@@ -66,6 +71,10 @@ test.each([
   ["Concord, Calif.", null],
   ["U.S. Agriculture Department", "United States Department of Agriculture"],
   ["General Dallas", null],
+  ["Salem, Mass.", "Salem 2"],
+  ["Salem, Ore.", "Salem 1"],
+  ["Concord, N.", null],
+  ["General Light Company", null],
   ["N. Korea", "North Korea"],
   ["U.S. Open", "US Open"],
   ["Chancellor Angela Merkel", "Angela Merkel"],
@@ -75,6 +84,15 @@ test.each([
     { profile: "fast" },
   );
   expect(mentions[0].entity).toBe(entity);
+});
+
+test("a surname after a title follows its owner", async () => {
+  const mentions = [
+    { start: 0, end: 12 },
+    { start: 20, end: 31 },
+  ];
+  const linked = await english.link({ text: "Phil Jackson spoke. Mr. Jackson left.", mentions }, { profile: "fast" });
+  expect(linked.mentions.map(({ entity }) => entity)).toEqual(["Phil Jackson", "Phil Jackson"]);
 });
 
 describe.each(["fast", "balanced"] as const)("with %s", (profile) => {

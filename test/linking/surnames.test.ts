@@ -5,8 +5,8 @@ import { winnerOf } from "../../src/linking/ranking.ts";
 /** What becomes of a surname that is NIL, after a full name that is sure. */
 function followed(description: string, score: number) {
   const entity = { number: 1, types: [], description };
-  const full = { name: { key: "rick perry", bare: "rick perry" } };
-  const short = { name: { key: "perry", bare: "perry", full: full.name } };
+  const full = { name: { key: "rick perry", reworded: "rick perry", bare: "rick perry" } };
+  const short = { name: { key: "perry", reworded: "perry", bare: "perry", full: full.name } };
   const rankings = new Map([
     [full, { candidates: [{ entity, score: 0.9, signals: {} }], nil: 0.1 }],
     [short, { candidates: [{ entity, score, signals: {} }], nil: 1 - score }],
@@ -24,8 +24,8 @@ test("a surname is as sure as its owner, and the scores still sum to 1", () => {
 test("a more famous bearer of the surname wins only where the text names him too", () => {
   const [lovie, alex] = [1, 2].map((number) => ({ number, types: ["/person"], description: "" }));
   const sure = (entity) => ({ candidates: [{ entity, score: 0.9, signals: {} }], nil: 0.1 });
-  const [full, other] = ["lovie smith", "alex smith"].map((key) => ({ name: { key, bare: key } }));
-  const short = { name: { key: "smith", bare: "smith", full: full.name } };
+  const [full, other] = ["lovie smith", "alex smith"].map((key) => ({ name: { key, reworded: key, bare: key } }));
+  const short = { name: { key: "smith", reworded: "smith", bare: "smith", full: full.name } };
   const winnerAmong = (spans) => {
     const doubted = [
       { entity: alex, score: 0.6, signals: {} },

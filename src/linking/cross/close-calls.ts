@@ -32,7 +32,7 @@ export async function matchesOf(encoder: CrossEncoder, text: string, span: Span,
 }
 
 /** The probabilities of the contenders and then of NIL. They divide anew what they had together. */
-export function combinedShares(
+function combinedShares(
   { candidates, nil = 0 }: Ranking,
   matches: number[],
   { belief, match, bias }: Combination,

@@ -7,11 +7,14 @@ import { givenEntities, identityOf, type Name, type NamedSpan, pinnedEntity } fr
 import type { Blindfold } from "./blindfold.ts";
 import { fullNamesOf } from "./full-names.ts";
 import { NO_EVIDENCE } from "./retrieval.ts";
+import { rewordedLookup } from "./reworded.ts";
 import { candidateOf, type FoundCandidate, type WideFinder } from "./wide-finder.ts";
 
 /** A name as the learned profiles see it. */
 export interface WideName extends Name {
   candidates: FoundCandidate[];
+  /** The text without a title that was dropped. */
+  untitled: string;
   key: string;
   /** The key of the text as the KB would write it, and that without an article or a company's suffix. */
   reworded: string;
@@ -29,10 +32,11 @@ export function resolveWideNames(
   text: string,
   mentions: Mention[],
   blindfold: Blindfold,
-  rewords = false,
+  rewords: boolean | undefined,
 ): NamedSpan<WideName>[] {
   const ordered = mentions.toSorted(byPosition);
   const texts = ordered.map(({ start, end }) => text.slice(start, end).trim());
+  const lookUp = rewords && kb.manifest.language === "en" ? rewordedLookup(finder, texts, blindfold) : undefined;
   const alike = new Map<string, WideName>();
   const own = ordered.map((mention, i) => {
     const identity = identityOf(texts[i], mention);
@@ -42,11 +46,12 @@ export function resolveWideNames(
 
   function nameOf(written: string, { pin, candidates }: Mention): WideName {
     const key = kb.folding.key(written);
-    const sought = rewords && pin === undefined && !candidates ? finder.reworded(written, blindfold) : written;
+    const [sought, found] = lookUp && pin === undefined && !candidates ? lookUp(written) : [written];
     const reworded = sought === written ? key : kb.folding.key(sought);
     // With every field, so that all names have one shape and the code that reads them stays fast.
     const name: WideName = {
       text: written,
+      untitled: written.endsWith(sought) ? sought : written,
       key,
       reworded,
       bare: bareKey(reworded),
@@ -64,13 +69,14 @@ export function resolveWideNames(
       const { known, unknownCandidates } = givenEntities(kb, candidates);
       name.candidates = finder.weigh(written, known, blindfold);
       name.unknownCandidates = unknownCandidates;
-    } else name.candidates = finder.find(sought, blindfold);
+    } else name.candidates = found ?? finder.find(written, blindfold);
     return name;
   }
 
   const shortForms = new Map<WideName, Map<WideName, WideName>>();
+  const untitled = own.map((name) => name.untitled);
   const spans = new Map<Mention, NamedSpan<WideName>>();
-  for (const [i, place] of fullNamesOf(texts, kb.folding).entries()) {
+  for (const [i, place] of fullNamesOf(untitled, kb.folding).entries()) {
     let name = own[i];
     // "New York" is itself, also beside "New York Times".
     const isWhole = (): boolean =>

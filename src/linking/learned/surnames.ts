@@ -10,7 +10,7 @@ const MIN_SCORE = 0.01;
 export function followOwners(spans: NamedSpan<WideName>[], rankings: Map<NamedSpan, Ranking>): void {
   const surnames = spans.filter(({ name }) => name.full?.key.endsWith(` ${name.bare}`));
   if (surnames.length === 0) return;
-  const inFull = spans.filter(({ name }) => name.key.includes(" "));
+  const inFull = spans.filter(({ name }) => name.reworded.includes(" "));
   const winners = new Map(inFull.map((span) => [span.name, winnerOf(rankings.get(span)!)]));
   const named = new Set(Array.from(winners.values(), (winner) => winner?.entity.number));
   for (const span of surnames) {

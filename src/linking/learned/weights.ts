@@ -13,7 +13,7 @@ import type { SavedTypingModel } from "../../typing/saved.ts";
 import { SPAN_SIGNALS } from "../detection/span-signals.ts";
 import { COLUMN_NAMES } from "./signals/index.ts";
 
-export const WEIGHTS_FORMAT = 2;
+const WEIGHTS_FORMAT = 3;
 
 /** A model of each name that the user's labels have, by the hash of its match key. */
 export type Usage = Record<number, SenseModel | undefined>;

@@ -1,11 +1,8 @@
 import type { KbEntity, KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { compareText } from "../../text/names.ts";
-import { afterTitle, placeInRegion, rewordingsOf } from "../../text/rewordings.ts";
-import { isPerson } from "../antecedents.ts";
 import { type Candidate, CandidateFinder, MAX_CANDIDATES } from "../candidates.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { Evidence, NO_EVIDENCE, Retrieval, ROUTE_BITS, ROUTES } from "./retrieval.ts";
-import { READ_LENGTH } from "./term-space.ts";
 
 export const CANDIDATES = 30;
 const MAX_CACHED = 20_000;
@@ -85,24 +82,9 @@ export class WideFinder {
     return found;
   }
 
-  /** The text as the KB would write it, where it does not know it as it stands: "United States Army" for "U.S. Army". */
-  reworded(text: string, blindfold: Blindfold): string {
-    if (this.#kb.manifest.language !== "en" || !text.includes(" ")) return text;
-    const [rewordings, untitled, inRegion] = [rewordingsOf(text), afterTitle(text), placeInRegion(text)];
-    if ((rewordings.length === 0 && !untitled && !inRegion) || this.find(text, blindfold).some(hasAlias)) return text;
-    const named = (name: string): KbEntity[] =>
-      this.find(name, blindfold).flatMap(({ entity, evidence }) => (evidence.worth >= ROUTES.head ? entity : []));
-    if (inRegion) {
-      const [places, region] = [named(inRegion[0]), inRegion[1]];
-      const place =
-        places.find(({ name }) => region.test(name)) ??
-        places.find(({ description }) => region.test(description.slice(0, READ_LENGTH)));
-      return place?.name ?? text;
-    }
-    // "General Logistics" and "Mr. Jordan" are not what follows their titles.
-    const best = untitled && this.find(untitled, blindfold).at(0);
-    const isSomebody = best && (isPerson(best.entity) || (untitled.includes(" ") && hasAlias(best)));
-    return rewordings.find((other) => named(other).length > 0) ?? (isSomebody ? untitled : text);
+  /** The same candidates without some, whose priors the others share. */
+  without(candidates: FoundCandidate[], isOut: (entity: KbEntity) => boolean): FoundCandidate[] {
+    return ranked(candidates.filter(({ entity }) => !isOut(entity)).map((candidate) => copyOf(candidate)));
   }
 
   /** For entities that the user gave. */

@@ -31,7 +31,7 @@ type OptionFinder = (example: Example) => [Option, number][][];
 function likelyOptions(kb: KnowledgeBase): OptionFinder {
   const finder = new WideFinder(kb);
   return ({ text, mentions, blindfold = NO_BLINDFOLD }) =>
-    resolveWideNames(kb, finder, text, mentions, blindfold).map(({ name }) =>
+    resolveWideNames(kb, finder, text, mentions, blindfold, true).map(({ name }) =>
       name.candidates.map(({ entity, prior }) => [entity, Math.ceil(100 * prior)]),
     );
 }
