@@ -40,6 +40,8 @@ export function recognise(head: string, file: string): Format {
   if (isTablePath(file) && !head.startsWith("PK\x03")) return firstOf(["ownthink", "cndbpedia", "csv"]);
   if (head.startsWith("PK\x03\x04") || head.startsWith("\xd0\xcf\x11\xe0"))
     throw new InputError("expected text, found a workbook or a zip file; save each sheet as CSV UTF-8", { file });
+  if (head.startsWith("\xfd7zXZ") || head.startsWith("ustar", 257))
+    throw new InputError("expected text, found an xz or tar archive; unpack it first", { file });
   if (/^.{0,3}\0?[{[<]\0/s.test(head))
     throw new InputError(`${NOT_UTF8}; it may be compressed with gzip or bzip2`, { file });
   const extension = extensionOf(file) ?? "";

@@ -45,8 +45,9 @@ export class Recorder {
 
   static async open(kb: string, { neo4j, run = "default", record = "links" }: RecorderOptions = {}): Promise<Recorder> {
     if (!RECORD_MODES.includes(record)) throw new InputError(`record: expected links or graph, found "${record}"`);
-    const manifest = readManifest(await locateKb(kb));
-    return new Recorder(await RunWriter.open(addressFor(kb, neo4j, manifest), run, manifest), record);
+    const directory = await locateKb(kb);
+    const manifest = readManifest(directory);
+    return new Recorder(await RunWriter.open(addressFor(kb, neo4j, manifest), run, { directory, manifest }), record);
   }
 
   /** Takes a document, to be written with others. It resolves when there is room for more. */

@@ -165,11 +165,11 @@ export class QueueWorker {
       throw new InputError(
         `it needs KB version ${version}, and ${describeSource(this.#kb)} is at ${this.#versions.newest}`,
       );
-    const { manifest } = supervisor.kb;
+    const { directory, manifest } = supervisor.kb;
     const log = this.#options.log.child({ run: run.name });
     const writer =
       run.settings.record &&
-      (await RunWriter.open(addressFor(this.#kb, this.#options.neo4j, manifest), run.name, manifest));
+      (await RunWriter.open(addressFor(this.#kb, this.#options.neo4j, manifest), run.name, { directory, manifest }));
     this.#consumers.set(run.id, new Consumer({ ...run, version }, { ledger, supervisor, writer, log }));
     log.info({ version }, "joined a run");
   }

@@ -2,6 +2,7 @@
 import { neighbours } from "../../src/graph/link-graph.ts";
 import type { KbEntity, KnowledgeBase } from "../../src/kb/knowledge-base.ts";
 import type { Entity } from "../../src/kb/records.ts";
+import { isDictionaryWord } from "../../src/text/english.ts";
 import { byPosition } from "../../src/text/offsets.ts";
 import { headOf } from "../../src/text/variants.ts";
 import type { Example } from "../../src/training/course.ts";
@@ -90,7 +91,7 @@ export function sensesOf(kb: KnowledgeBase, sets: Homonym[][], random: () => num
 export const LEGAL_FORM = /,? (?:Inc\.?|Corporation|Company|Ltd\.?|Limited|plc|AG|Group|F\.C\.|FC)$/;
 
 /**
- * A list of names alone, with no aliases, and texts that call each entity by a shorter name. Half are about something
+ * A list of names alone, with no aliases, and texts that call each entity by a shorter one. Half are about something
  * else, as a team's texts seldom repeat its descriptions.
  */
 export function shortNamesOf(kb: KnowledgeBase, count: number, random: () => number): [Entity[], Example[]] {
@@ -100,14 +101,18 @@ export function shortNamesOf(kb: KnowledgeBase, count: number, random: () => num
   while (examples.length < count) {
     const { id, name, description } = kb.entity(Math.floor(random() * kb.manifest.counts.entities));
     const [first, second = ""] = description.split(SENTENCE_END);
-    const surname = /^\p{Lu}\p{Ll}+ (\p{Lu}\p{Ll}+)$/u.exec(/\bborn\b/.test(first) ? name : "")?.[1];
+    const person = /^(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)$/u.exec(/\bborn\b/.test(first) ? name : "");
+    const personal = person?.[random() < 0.5 ? 1 : 2];
     const isCommonKind = !LEGAL_FORM.test(name);
-    const short = surname ?? headOf(name).replace(LEGAL_FORM, "");
+    const bare = headOf(name).replace(LEGAL_FORM, "");
+    const [opening] = bare.split(" ");
+    const isCut = !isCommonKind && opening.length > 3 && !isDictionaryWord(opening.toLowerCase());
+    const short = personal ?? (isCut ? opening : bare);
     if (short === name || entities.has(short) || !SUBJECT.test(second) || (isCommonKind && random() < 0.9)) continue;
     const text = (random() < 0.5 ? second : frame || second)
       .replace(SUBJECT, () => short)
       .slice(0, short.length + 15 + random() * 120);
-    const isLacking = random() < (surname ? 0.25 : 0.1);
+    const isLacking = random() < (personal ? 0.2 : 0.1);
     entities.set(short, { id, name, description: random() < 0.7 ? first.slice(0, 20 + random() * 150) : null });
     examples.push({
       text: isLacking && frame ? frame.replace(SUBJECT, () => short) : text,

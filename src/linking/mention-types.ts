@@ -45,6 +45,6 @@ export function underTypes(mentions: LinkedMention[], types: string[]): LinkedMe
     ),
   );
   return mentions.filter((mention) =>
-    mention.types.some((type) => wanted.has(type.toLowerCase()) || wanted.has(inEnglish(type))),
+    mention.types.some((type) => wanted.has(typePath(type).toLowerCase()) || wanted.has(inEnglish(type))),
   );
 }

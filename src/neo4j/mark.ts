@@ -1,4 +1,5 @@
 import { describeNewerFormat, KbError } from "../errors.ts";
+import { KnowledgeBase, type SharedKb } from "../kb/knowledge-base.ts";
 import type { Manifest } from "../kb/manifest.ts";
 import { describeAddress } from "./address.ts";
 import type { Connection } from "./connection.ts";
@@ -6,6 +7,8 @@ import { query } from "./queries.ts";
 
 /** Of all that sixhop writes to Neo4j: KBs and recorded runs. */
 export const GRAPH_FORMAT = 2n;
+
+const SAMPLE = 100;
 
 /** The properties of a KB's `SixhopKb` node. */
 export interface Mark {
@@ -57,12 +60,28 @@ export async function readWholeMark(connection: Connection): Promise<Mark> {
   throw new KbError(`there is no KB at ${where}; ${others}, or read your own graph with "sixhop pull --mapping FILE"`);
 }
 
-/** Checks that results may attach here. Another version will do, unless no name was given and one has this very version. */
-export async function checkHoldsKb(connection: Connection, version: string): Promise<void> {
+/** Whether some of a KB's most linked entities are there under the same id and name, as in any other version of it. */
+async function sharesEntities(connection: Connection, kb: SharedKb): Promise<boolean> {
+  const names = await KnowledgeBase.using(kb, ({ tables }) => {
+    const labels = new Map<string, string>();
+    for (const number of tables.numbers()) if (labels.set(...tables.label(number)).size === SAMPLE) break;
+    return labels;
+  });
+  const rows = await connection.read<[string, string]>(query("record/entity-names"), { ids: [...names.keys()] });
+  return rows.some(([id, name]) => names.get(id) === name);
+}
+
+/** Checks that results may attach here. Another version will do, unless no name was given and it looks like another KB. */
+export async function checkHoldsKb(connection: Connection, kb: SharedKb): Promise<void> {
+  const { version } = kb.manifest;
   if ((await readWholeMark(connection)).version === version || connection.address.isNamed) return;
   const own = (await readMarks(connection)).find((mark) => mark.version === version);
   if (own)
     throw new KbError(
       `this KB is #${own.name}, and ${describeAddress(connection.address)} is another; end the Neo4j URL with #${own.name}`,
+    );
+  if (!(await sharesEntities(connection, kb)))
+    throw new KbError(
+      `${describeAddress(connection.address)} holds another KB; push this one under a #NAME of its own, and end the Neo4j URL with that`,
     );
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "../errors.ts";
 import { type Omission, Omissions } from "../kb/build/report.ts";
+import type { SharedKb } from "../kb/knowledge-base.ts";
 import type { Manifest } from "../kb/manifest.ts";
 import { type Address, checkName, describeAddress } from "./address.ts";
 import { Connection, type Run } from "./connection.ts";
@@ -30,11 +31,12 @@ export class RunWriter {
   }
 
   /** Fails at once if the server lacks the KB, or refuses writes. */
-  static async open(address: Address, run: string, manifest: Manifest): Promise<RunWriter> {
+  static async open(address: Address, run: string, kb: SharedKb): Promise<RunWriter> {
+    const { manifest } = kb;
     checkName(run, "run");
     const connection = await Connection.open(address);
     try {
-      if (!manifest.origin?.mapping) await checkHoldsKb(connection, manifest.version);
+      if (!manifest.origin?.mapping) await checkHoldsKb(connection, kb);
       await connection.ensureSchema("records");
       return new RunWriter(connection, run, manifest);
     } catch (error) {

@@ -31,7 +31,9 @@ export async function changeKb(
   const directory = await locateKb(kb, { onProgress, onWarning: () => {} });
   const isShared = kind === "neo4j" || neo4j !== undefined;
   if (readManifest(directory).origin?.mapping && isShared)
-    throw new InputError("sixhop never writes to a mapped graph; pull it into a directory, and change that");
+    throw new InputError(
+      `sixhop never writes to a mapped graph; ${neo4j ? "leave out --neo4j" : "pull it into a directory, and change that"}`,
+    );
 
   return Draft.using(directory, async (draft) => {
     const previous = draft.current!;

@@ -14,6 +14,7 @@ const ABBREVIATIONS: [RegExp, string][] = [
 ];
 const INITIALS = /^(?:\p{Lu}\.){2,4}(?= )/u;
 const OFFICE = /^(United \w+ )?(.+) (Department|Ministry|University)$/;
+const INVERTED = /^(\p{Lu}[\p{L}'’-]+), (\p{Lu}\p{L}+)$/u;
 const TITLED = /^(\p{L}+)\.? (\p{Lu}.+)$/u;
 const PLACE = /^([^,]+?) ?, (?!.\.?$)(\p{Lu}\p{L}{0,5}\.?(?: ?\p{Lu}\p{L}?\.?)?)$/u;
 
@@ -23,6 +24,8 @@ export function rewordingsOf(text: string): string[] {
   const rewordings = spelt === text ? [] : [spelt];
   if (OFFICE.test(spelt)) rewordings.push(spelt.replace(OFFICE, "$1$3 of $2"), spelt.replace(OFFICE, "$1$3 of the $2"));
   if (INITIALS.test(text)) rewordings.push(text.replace(INITIALS, (initials) => initials.replaceAll(".", "")));
+  if (text.includes(" and ")) rewordings.push(text.replace(" and ", " & "));
+  if (INVERTED.test(text)) rewordings.push(text.replace(INVERTED, "$2 $1"));
   return rewordings;
 }
 

@@ -75,6 +75,7 @@ test.each([
   ["Salem, Ore.", "Salem 1"],
   ["Concord, N.", null],
   ["General Light Company", null],
+  ["Merkel, Angela", "Angela Merkel"],
   ["N. Korea", "North Korea"],
   ["U.S. Open", "US Open"],
   ["Chancellor Angela Merkel", "Angela Merkel"],
@@ -122,6 +123,8 @@ describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
       ["Angela Merkel>Angela Merkel", "Sauer>null", "Merkel>Angela Merkel", "Merkel>Angela Merkel"],
     ],
     ["We took the Dallas-Chicago flight. Ask Oracle about it.", ["Dallas>Dallas", "Chicago>Chicago", "Oracle>Oracle"]],
+    ["Call Initech tomorrow. Ask Priya about it.", ["Initech>Initech Inc.", "Priya>null"]],
+    ["See https://oracle.com/Dallas or write to angela.merkel@Chicago.org about Jakarta.", ["Jakarta>Jakarta"]],
     ["We asked Initech Corp to pay, and told HR.", ["Initech Corp>Initech Inc.", "HR>people"]],
     ["Meeting With Human Resources About Budget", ["Human Resources>people"]],
     ["Mercury is a toxic liquid metal.", ["Mercury>Mercury_element"]],
@@ -142,6 +145,11 @@ describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
   test("Chinese links unsegmented, in either script", async () => {
     expect(await found("杜甫和李白都在長安写过诗", chinese)).toEqual(["杜甫>杜甫", "李白>李白", "長安>长安"]);
     expect(await found("李榮浩唱了《李白》", chinese)).toEqual(["李榮浩>李荣浩", "李白>李白_歌曲"]);
+  });
+
+  test("a doubled character makes a longer Chinese name, unless it begins a word", async () => {
+    expect(await found("杜甫甫是新来的实习生", chinese)).toEqual(["杜甫甫>null"]);
+    expect(await found("李白白天写诗", chinese)).toEqual(["李白>李白"]);
   });
 
   test("found mentions never overlap or leave a bracket open, and trailing space changes nothing", async () => {
@@ -203,7 +211,8 @@ test("minScore makes NIL of the links below it", async () => {
   const text = "We saw Paris and Chicago.";
   const { mentions } = await english.link(text);
   const minScore = Math.max(...mentions.map(({ score }) => score));
-  expect((await english.link(text, { minScore })).mentions.map(({ entity }) => entity)).toEqual([null, "Chicago"]);
+  const kept = (await english.link(text, { minScore })).mentions.map(({ entity }) => entity);
+  expect(kept).toEqual(mentions[0].score === minScore ? ["Paris", null] : [null, "Chicago"]);
   await expect(english.link(text, { minScore: 2 })).rejects.toThrow("minScore");
 });
 

@@ -53,6 +53,11 @@ test("where the KB has no types, the context's count for `types`", async () => {
   expect(await kept({ types: ["/location"] }, bare).finally(() => bare.close())).toEqual(["Paris", "Eldenbrook"]);
 });
 
+test("a type that lacks its slash is matched all the same", async () => {
+  const own = await Linker.open(await kbOf([{ id: "p", name: "Paris", types: ["customer"] }]), { threads: 1 });
+  expect(await kept({ types: ["/customer"] }, own).finally(() => own.close())).toEqual(["Paris"]);
+});
+
 test("Chinese NIL mentions are typed too", async () => {
   const text = "著名作家林岚峻昨天在北京出席了新书发布会。";
   const chinese = await Linker.open((await imported([example("zh/entities.jsonl")], { encoder: undefined })).directory);

@@ -78,6 +78,18 @@ test("what cannot be recorded is reported", async () => {
   );
 });
 
+test("results attach to another version of their KB, and never to another KB with the same ids", async () => {
+  const [atlas, pulse] = [
+    { id: "1", name: "Atlas" },
+    { id: "2", name: "Pulse" },
+  ];
+  await push(await kbOf([atlas]));
+  const record = async (...entities) =>
+    sixhop(["link", "--kb", await kbOf(entities), "--text", "We use Atlas.", "--record", "--run", "versions"]);
+  expect(await record(atlas, pulse)).toMatchObject({ status: 0 });
+  expect(await record({ id: "1", name: "Beacon" })).toMatchObject({ stderr: expect.stringContaining("another KB") });
+});
+
 test("the library records too, in batches, whatever the ids", async () => {
   const [linker, recorder] = [await Linker.open(url), await Recorder.open(url, { run: "many" })];
   const ids = [...Array(4000).keys(), "x".repeat(9000), "\ud800", { nested: 1 }, "'}) DELETE n //"];

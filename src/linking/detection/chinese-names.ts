@@ -1,6 +1,7 @@
 // What tells a name in Chinese, which has no capitals.
 import type { Mention } from "../../documents/document.ts";
-import { properNouns } from "../../text/chinese.ts";
+import { chineseBoundaries, properNouns } from "../../text/chinese.ts";
+import { startsAsian } from "../../text/han.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
 import { splitWords } from "../../text/words.ts";
 
@@ -43,8 +44,20 @@ export function isAmidHan(text: string, { start, end }: Span): boolean {
   return /\p{sc=Han}/u.test(around) && !/[a-z]/i.test(around);
 }
 
+/** A given name is often one character twice, so 王芳芳 is not 王芳. In 李明明天来, the second 明 begins a word. */
+function withDoubledNames(text: string, mentions: Mention[], kept: Set<Mention>): Mention[] {
+  let boundaries: Uint8Array | undefined;
+  return mentions.map((mention, i) => {
+    const { start, end } = mention;
+    const isDoubled = end - start === 2 && text[end] === text[end - 1] && startsAsian(text, end);
+    if (!isDoubled || kept.has(mention) || mentions.at(i + 1)?.start === end) return mention;
+    return (boundaries ??= chineseBoundaries(text))[end + 1] ? { start, end: end + 1, chance: PROPER_CHANCE } : mention;
+  });
+}
+
 /** Some found mentions and, between them, the proper nouns. Those and the titles are names even where they are NIL. */
-export function withEvidentNames(text: string, mentions: Mention[]): Mention[] {
+export function withEvidentNames(text: string, found: Mention[], kept: Mention[]): Mention[] {
+  const mentions = withDoubledNames(text, found, new Set(kept));
   const titles = new Map(titleSpans(text).map(({ start, end }) => [start, end]));
   const taken = new Uint8Array(text.length);
   for (const { start, end } of mentions) taken.fill(1, start, end);

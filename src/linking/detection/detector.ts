@@ -7,6 +7,7 @@ import type { FoldedText } from "../../text/fold.ts";
 import { withoutParticles } from "../../text/korean.ts";
 import { isChinese } from "../../text/language.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
+import { outsideAddresses } from "./addresses.ts";
 import { isAmidHan, wholeTitles } from "./chinese-names.ts";
 import { judge, type Verdict } from "./namelike.ts";
 import { shortFormSpans } from "./repeats.ts";
@@ -65,8 +66,9 @@ export class MentionDetector {
     const titles = this.#isChinese
       ? wholeTitles(text, named, (title) => this.#judged.memo(title).spellings.length > 0)
       : [];
-    const aliases = [...titles, ...named].filter(claim);
-    const found = [...aliases, ...shortFormSpans(words.original, [...kept, ...aliases]).filter(claim)];
+    const aliases = outsideAddresses(text, [...titles, ...named]).filter(claim);
+    const repeats = outsideAddresses(text, shortFormSpans(words.original, [...kept, ...aliases]));
+    const found = [...aliases, ...repeats.filter(claim)];
     return [...kept, ...found.filter((span) => !isFragment(text, span, taken)).map((span) => ({ ...span }))].sort(
       byPosition,
     );

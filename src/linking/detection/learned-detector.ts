@@ -3,6 +3,7 @@ import type { KnowledgeBase } from "../../kb/knowledge-base.ts";
 import { isChinese } from "../../text/language.ts";
 import { byPosition, type Span } from "../../text/offsets.ts";
 import type { Weights } from "../learned/weights.ts";
+import { outsideAddresses } from "./addresses.ts";
 import { withEvidentNames } from "./chinese-names.ts";
 import { MentionDetector } from "./detector.ts";
 import { CASE, Page } from "./page.ts";
@@ -48,7 +49,7 @@ export class LearnedDetector {
   /** The mentions of a text, in order and never overlapping. `kept` are among them. */
   detect(text: string, kept: Mention[], weights: Weights): FoundMention[] {
     const { language } = this.#kb.manifest;
-    if (isChinese(language)) return withEvidentNames(text, this.#rules.detect(text, kept));
+    if (isChinese(language)) return withEvidentNames(text, this.#rules.detect(text, kept), kept);
     if (language !== "en") return this.#rules.detect(text, kept);
     const setting = this.settingOf(text, weights);
     const sure = this.#sureByRules(setting);
@@ -62,11 +63,9 @@ export class LearnedDetector {
       .filter((hit) => hit.last > hit.first)
       .map(({ start, end }) => ({ start, end, chance: named.has(`${start} ${end}`) ? 1 : undefined }));
     const last = sure.map(({ start, end }) => ({ start, end }));
-    const found: FoundMention[] = [...kept, ...[...first, ...likely, ...last].filter(claim)];
-    const repeats = shortFormSpans(
-      setting.page.words.original,
-      found.filter(({ chance }) => chance),
-    ).filter(claim);
+    const found: FoundMention[] = [...kept, ...outsideAddresses(text, [...first, ...likely, ...last]).filter(claim)];
+    const introduced = found.filter(({ chance }) => chance);
+    const repeats = outsideAddresses(text, shortFormSpans(setting.page.words.original, introduced)).filter(claim);
     return [...found, ...repeats.map((span) => ({ ...span, chance: THRESHOLD }))].sort(byPosition);
   }
 

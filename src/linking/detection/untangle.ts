@@ -5,6 +5,10 @@ import { type Proposal, rangeKey } from "./proposals.ts";
 const FIRST_NAME =
   /^(?:art|bill|bob|carol|chip|chuck|cliff|dawn|dean|drew|faith|frank|gene|grace|grant|guy|harry|hope|jack|joy|mark|max|may|mike|miles|nick|pat|penny|ray|rich|rob|robin|rose|sally|sandy|sue|victor|will)$/;
 
+/** Greetings and orders, which open a message with a capital just before a name. */
+const OPENER =
+  /^(?:hi|hello|hey|dear|thanks|cheers|cc|ask|call|tell|ping|email|message|phone|contact|invite|remind|notify|meet|see|check|use|try|deploy|restart|install|update|upgrade|fix|visit|join|add|remove|assign|send|let|give)$/;
+
 /** What is known to be a name before the trees are asked. */
 export interface Certainties {
   isSure: (proposal: Proposal) => boolean;
@@ -23,6 +27,8 @@ export function untangled(
   { isSure, surnames }: Certainties,
 ): Proposal[] {
   if (run.hit) return [run];
+  const rest = run.last > run.first && proposals.get(rangeKey(run.first + 1, run.last));
+  if (rest && page.gaps[run.first] >= GAP.quote && OPENER.test(page.keys[run.first])) return [rest];
   const opensSentence =
     page.gaps[run.first] >= GAP.quote && page.commonness[run.first] > 0 && !FIRST_NAME.test(page.keys[run.first]);
   const isJoined = page.gaps.slice(run.first + 1, run.last + 1).every((gap) => gap === GAP.hyphen);

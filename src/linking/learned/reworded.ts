@@ -47,7 +47,8 @@ export function rewordedLookup(finder: WideFinder, texts: string[], blindfold: B
     const own = lookUp(text);
     if (!text.includes(" ") || own[1].some(hasAlias)) return own;
     const [inRegion, untitled] = [placeInRegion(text), afterTitle(text)];
-    if (inRegion) return placeOf(inRegion) ?? own;
+    const place = inRegion && placeOf(inRegion);
+    if (place) return place;
     const reworded = rewordingsOf(text)
       .map(lookUp)
       .find(([, candidates]) => namedAmong(candidates).length > 0);
