@@ -11,13 +11,23 @@ import { sightingsIn } from "../../src/training/unlabelled.ts";
 import type { Workspace } from "../workspace.ts";
 import { homonymEntities, teamEntities } from "./derived-kbs.ts";
 import { Encyclopedia } from "./encyclopedia.ts";
-import { asTyped, lowerCased, sentencesOf, titleCased, withSkippedNames, withTraps } from "./rewrites.ts";
+import {
+  asTyped,
+  lowerCased,
+  sentencesOf,
+  titleCased,
+  withoutSomeNils,
+  withSkippedNames,
+  withTraps,
+} from "./rewrites.ts";
 import { homonymSets, sensesOf, shortNamesOf } from "./senses.ts";
 import { terseKb, terseSenses } from "./terse-senses.ts";
 
 const TEAM_DOCUMENTS = 24;
 /** The links from a text that make it one of an entity's names. */
 const WELL_KNOWN = 4;
+/** Lists of results name far more strangers than most text does, so this share of the news's NIL labels is left out. */
+const DROPPED_NILS = 0.35;
 const ARTICLES = 3000;
 const REMARKS = 3600;
 const SENSE_KBS = 56;
@@ -91,7 +101,10 @@ export class Curriculum {
     const plain = (await this.#labelled("open", "aida-train", "aida-testa")).map((some) =>
       some.map((example) => this.#cleaned(open, finder, example)),
     ) as Pair;
-    const news = plain.map((some) => some.map((example, i) => (i % 2 ? asTyped(example) : example)));
+    const random = seededRandom(2);
+    const news = plain.map((some) =>
+      some.map((example, i) => withoutSomeNils(i % 2 ? asTyped(example) : example, DROPPED_NILS, random)),
+    );
     const both = (choose: (examples: Example[]) => Example[], source = news): Pair => source.map(choose) as Pair;
     const sentences = (examples: Example[]): Example[] => examples.flatMap(sentencesOf).map(asTyped);
     const whole = this.#add(
@@ -151,8 +164,8 @@ export class Curriculum {
     const encyclopedia = new Encyclopedia(open, seededRandom(1));
     const split = (examples: Example[]): Pair => [examples.filter((_, i) => i % 6 > 0), every(examples, 6)];
     const [articles, remarks] = [encyclopedia.articles(ARTICLES), encyclopedia.remarks(REMARKS)];
-    this.#add("articles", open, split(articles));
-    this.#add("remarks", open, split(remarks));
+    this.#add("articles", open, split(articles), 2);
+    this.#add("remarks", open, split(remarks), 2);
     // A run of capitals that names nothing known may be several names, and a title is no part of one.
     const isMarked = ({ text, mentions }: Example): boolean =>
       mentions.every(({ start, end, entity }) => {
@@ -205,7 +218,7 @@ export class Curriculum {
         "short names",
         await this.#open(`short-names-${i}`, entities, "en"),
         i % 7 === 6 ? [[], examples] : [examples, []],
-        2,
+        4,
       ).foreignShare = 0.3;
     }
   }

@@ -58,6 +58,14 @@ export function withSkippedNames({ text, mentions }: Example): Example {
   return { text, mentions: [...mentions, ...skipped.map(({ start, end }) => ({ start, end }))].sort(byPosition) };
 }
 
+export function withoutSomeNils({ text, mentions }: Example, share: number, random: () => number): Example {
+  const isDropped = ({ entity }: Mention): boolean => entity === null && random() < share;
+  return {
+    text,
+    mentions: mentions.map((mention) => (isDropped(mention) ? { ...mention, entity: undefined } : mention)),
+  };
+}
+
 export function lowerCased(example: Example): Example {
   return { ...example, text: example.text.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) };
 }
