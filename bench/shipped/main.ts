@@ -17,6 +17,8 @@ import { Curriculum } from "./curriculum.ts";
 
 /** With so many lessons the trees never stop early, and more of them would slow linking down. */
 const MENTION_RATE = 0.15;
+/** It gives the least calibration error on AIDA testa, with given candidates and without. */
+const TEMPERATURE = 1.25;
 
 /** For each default encoder, by a language that takes it: the courses that it reads, and one of how many examples. */
 const DENSE_COURSES = {
@@ -78,7 +80,7 @@ await program
             await accuracyOf(courses, { weights }),
             await accuracyOf(courses, { weights, dense }),
           );
-        writeFileSync(shippedPath(), serialiseWeights(weights));
+        writeFileSync(shippedPath(), serialiseWeights({ ...weights, temperature: TEMPERATURE }));
         await reader.close();
       }
     });

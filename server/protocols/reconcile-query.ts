@@ -9,7 +9,7 @@ import type { Visit } from "../version.ts";
 
 const LIMIT = 5;
 /** A client accepts a match without a look. */
-const MATCH_SCORE = 0.95;
+const MATCH_SCORE = 0.9;
 /** A longer value is prose, and no name. */
 const MAX_NAME_LENGTH = 60;
 

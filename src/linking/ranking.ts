@@ -37,6 +37,17 @@ export function winnerOf({ candidates: [best], nil = 0 }: Ranking): ScoredCandid
   return best?.score >= nil ? best : undefined;
 }
 
+/** A ranking whose winner, if it has over half, has its log-odds divided by a temperature. The order stays. */
+export function tempered(ranking: Ranking, temperature: number): Ranking {
+  const winner = winnerOf(ranking);
+  const before = winner?.score ?? ranking.nil ?? 1;
+  if (before <= 0.5 || before >= 1) return ranking;
+  const after = 1 / (1 + (1 / before - 1) ** (1 / temperature));
+  const scale = (1 - after) / (1 - before);
+  const candidates = ranking.candidates.map((own) => ({ ...own, score: own === winner ? after : own.score * scale }));
+  return { ...ranking, candidates, nil: winner ? (ranking.nil ?? 0) * scale : after };
+}
+
 /** The `prior` profile. */
 export function rankByPrior({ candidates }: Name): Ranking {
   return {

@@ -63,6 +63,7 @@ export class CascadeTrainer {
     const { nilShare, aliasNilShare = nilShare } = this.weights;
     this.weights = {
       ...this.weights,
+      temperature: undefined,
       nilShare: nilShareIn(names, false, nilShare),
       aliasNilShare: nilShareIn(names, true, aliasNilShare),
       name: this.#boost("name", this.weights.name, names),

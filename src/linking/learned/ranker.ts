@@ -7,7 +7,7 @@ import { impliedTypes } from "../implied-types.ts";
 import type { Explainer } from "../explain.ts";
 import { staysIfNil } from "../method.ts";
 import type { NamedSpan } from "../names.ts";
-import { type Ranking, rescored, winnerOf } from "../ranking.ts";
+import { type Ranking, rescored, tempered, winnerOf } from "../ranking.ts";
 import { windowsOf } from "../windows.ts";
 import { type Blindfold, NO_BLINDFOLD } from "./blindfold.ts";
 import { type Observer, runCascade } from "./cascade.ts";
@@ -85,7 +85,11 @@ export class LearnedRanker {
     }
     if (!observer) followFullNames(spans, rankings);
     if (!observer && weights.hasNameRules) followOwners(spans, rankings);
-    return spans.map((span) => [span.name, rankings.get(span)!]);
+    const { temperature } = weights;
+    return spans.map((span) => {
+      const ranking = rankings.get(span)!;
+      return [span.name, temperature && !observer ? tempered(ranking, temperature) : ranking];
+    });
   }
 }
 

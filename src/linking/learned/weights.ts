@@ -41,6 +41,8 @@ export interface Weights<Trees = Forest> {
   nilShare: number;
   /** The same where the text is an alias of some entity, and so seldom a stranger's name. */
   aliasNilShare?: number;
+  /** Above 1, the winner's log-odds are divided by it. Weights for any KB are too sure on one that they never saw. */
+  temperature?: number;
   /** Whether they are for any KB, as the package's are. */
   isGeneral?: boolean;
   /** Whether names are reworded, and surnames follow their owners. Weights from before those rules link without them. */
