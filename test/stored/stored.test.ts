@@ -32,6 +32,7 @@ test("a KB of format 2 has its update, and takes another", async () => {
 test.each([
   [1, [0.9702, 0.9694, 0.9913]],
   [2, [0.9791, 0.9684, 0.9549]],
+  [3, [0.9729, 0.9729, 0.9931]],
 ])("weights of format %i give the scores that they gave", async (format, scores) => {
   expect(await answers("link", "--kb", stored(`weights-${format}.pack`))).toMatchObject(
     ["db", "team", null].map((entity, i) => ({ entity, score: scores[i] })),
