@@ -1,5 +1,5 @@
 # The sixhop command, for the workers in compose.yaml.
-FROM node:20-slim
+FROM node:26-slim
 WORKDIR /opt/sixhop
 COPY . .
 RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts && install -d -o node /cache

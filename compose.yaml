@@ -2,12 +2,13 @@
 # Add "--profile workers" before "up" for a worker. Both servers listen on loopback only.
 services:
   neo4j:
-    image: neo4j:5.26-community
+    image: neo4j:2026.08.1-community
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to at least 8 characters}
       NEO4J_server_memory_pagecache_size: 1g
       NEO4J_server_memory_heap_max__size: 2g
       NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
@@ -19,7 +20,7 @@ services:
       retries: 24
 
   redis:
-    image: redis:7
+    image: redis:8
     command:
       - --appendonly
       - "yes"

@@ -1,6 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { ModelError } from "./error.ts";
-import { fromHalf, toHalf } from "./half.ts";
 
 const MAX_HEADER_BYTES = 100 << 20;
 
@@ -43,7 +42,7 @@ export class Safetensors {
     const bytes = this.#bytes(this.#dataStart + offsets[0], offsets[1] - offsets[0]);
     return {
       shape,
-      values: dtype === "F32" ? new Float32Array(bytes) : new Float32Array(new Uint16Array(bytes)).map(fromHalf),
+      values: dtype === "F32" ? new Float32Array(bytes) : new Float32Array(new Float16Array(bytes)),
     };
   }
 
@@ -65,7 +64,7 @@ export function serialiseTensors(tensors: Map<string, { shape: number[]; values:
   let end = 0;
   const bodies = Array.from(tensors, ([name, { shape, values }]) => {
     const isWhole = values instanceof Int32Array;
-    const data = isWhole ? values : new Uint16Array(values.map(toHalf));
+    const data = isWhole ? values : new Float16Array(values);
     header[name] = { dtype: isWhole ? "I32" : "F16", shape, data_offsets: [end, (end += data.byteLength)] };
     return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   });

@@ -41,8 +41,7 @@ function weightsOf(uses: Use[], shares: number[][]): [feature: number, weights: 
     const values = isDense(context) ? context : context.weights;
     for (let i = 0; i < (isDense(context) ? context : context.terms).length; i++) {
       const feature = isDense(context) ? i : context.terms[i];
-      let weights = byFeature.get(feature);
-      if (!weights) byFeature.set(feature, (weights = new Float32Array(shares.length)));
+      const weights = byFeature.getOrInsertComputed(feature, () => new Float32Array(shares.length));
       for (let label = 0; label < shares.length; label++) weights[label] += shares[label][use] * values[i];
     }
   }

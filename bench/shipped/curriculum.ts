@@ -86,7 +86,7 @@ export class Curriculum {
 
   #add(name: string, kb: KnowledgeBase, [training, heldOut]: Pair, weight = 1): Course {
     const course = Object.assign(new Course(kb, training, heldOut), { weight });
-    this.courses.set(name, [...(this.courses.get(name) ?? []), course]);
+    this.courses.getOrInsert(name, []).push(course);
     return course;
   }
 

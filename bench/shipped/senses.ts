@@ -21,8 +21,7 @@ export function homonymSets(kb: KnowledgeBase, random: () => number): Homonym[][
     const head = headOf(name);
     const short = /^\p{Lu}\p{Ll}+ (\p{Lu}\p{Ll}+)$/u.exec(head)?.[1];
     const key = short && random() < 0.05 ? short : head;
-    if (/^\p{Lu}\D+$/u.test(key) && SENTENCE_END.test(description))
-      byName.set(key, [...(byName.get(key) ?? []), number]);
+    if (/^\p{Lu}\D+$/u.test(key) && SENTENCE_END.test(description)) byName.getOrInsert(key, []).push(number);
   }
   const sets = [...byName]
     .filter(([, numbers]) => numbers.length > 1)

@@ -11,11 +11,12 @@ import { SCRIPT_FILE, START_FILE } from "./job.ts";
 export const PYTHON_PACKAGES = ["torch", "safetensors", "numpy", "packaging"];
 
 const IS_WINDOWS = process.platform === "win32";
+const IS_OLD = "sys.version_info < (3, 15)";
 // Finding the packages takes no time, and importing them seconds.
-const PROBE = `import importlib.util as u, sys; sys.exit(sys.version_info < (3, 10) or not all(map(u.find_spec, ${JSON.stringify(PYTHON_PACKAGES)})))`;
+const PROBE = `import importlib.util as u, sys; sys.exit(${IS_OLD} or not all(map(u.find_spec, ${JSON.stringify(PYTHON_PACKAGES)})))`;
 const GET_PYTHON: Partial<Record<NodeJS.Platform, string>> = {
-  win32: "winget install Python.Python.3.12",
-  darwin: "brew install python",
+  win32: "winget install Python.Python.3.15",
+  darwin: "brew install python@3.15",
 };
 
 export const SYSTEM_PYTHON = IS_WINDOWS ? "python" : "python3";
@@ -29,9 +30,7 @@ export const pythonIn = (environment: string): string =>
 /** A Python with PyTorch: `SIXHOP_PYTHON`, or else sixhop's own or the system's. */
 export function findPython(environment = environmentPath()): string | undefined {
   const { SIXHOP_PYTHON: chosen } = process.env;
-  // On Windows, conda keeps it elsewhere than venv does.
-  const own = [pythonIn(environment), join(environment, "python.exe")];
-  return (chosen ? [chosen] : [...own, "python3", "python"]).find(
+  return (chosen ? [chosen] : [pythonIn(environment), "python3", "python"]).find(
     (python) => spawnSync(python, ["-c", PROBE]).status === 0,
   );
 }
@@ -40,15 +39,15 @@ export function findPython(environment = environmentPath()): string | undefined 
 export function missingPython(environment = environmentPath()): ModelError {
   const { SIXHOP_PYTHON: chosen } = process.env;
   const install = (python: string): string => `"${python}" -m pip install ${PYTHON_PACKAGES.join(" ")}`;
-  const needs = "fine-tuning needs Python 3.10 or later with PyTorch";
+  const needs = "fine-tuning needs Python 3.15 or later with PyTorch";
   if (chosen && spawnSync(chosen, ["--version"]).error)
     return new ModelError(`${needs}, and SIXHOP_PYTHON names ${chosen}, which does not run`);
-  const hasPython = spawnSync(SYSTEM_PYTHON, ["-c", "import ensurepip"]).status === 0;
+  const hasPython = spawnSync(SYSTEM_PYTHON, ["-c", `import ensurepip, sys; sys.exit(${IS_OLD})`]).status === 0;
   const steps = chosen
     ? [install(chosen)]
     : [
-        ...(hasPython ? [] : [GET_PYTHON[process.platform] ?? "sudo apt-get install python3-venv"]),
-        `${SYSTEM_PYTHON} -m venv "${environment}"`,
+        ...(hasPython ? [] : [GET_PYTHON[process.platform] ?? "sudo apt-get install python3.15-venv"]),
+        `${SYSTEM_PYTHON} -m venv --clear "${environment}"`,
         install(pythonIn(environment)),
       ];
   return new ModelError(`${needs}; get it with: ${steps.join(" && ")}`);

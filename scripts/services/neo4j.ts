@@ -10,13 +10,12 @@ import { freePort, startProcess, stopProcess } from "./server-process.ts";
 
 const POM = createRequire(import.meta.url).resolve("#neo4j-pom");
 
-/** Neo4j 5 runs on Java 17 or 21. */
 function java(): string {
   return ensureProgram({
-    commands: ["java", "/opt/homebrew/opt/openjdk@21/bin/java", "/usr/local/opt/openjdk@21/bin/java"],
-    packages: { apt: "default-jre-headless", brew: "openjdk@21", winget: "EclipseAdoptium.Temurin.21.JRE" },
+    commands: ["java", "/opt/homebrew/opt/openjdk@25/bin/java", "/usr/local/opt/openjdk@25/bin/java"],
+    packages: { apt: "openjdk-25-jre-headless", brew: "openjdk@25", winget: "EclipseAdoptium.Temurin.25.JRE" },
     isUsable: (path) =>
-      Number(/version "(\d+)/.exec(spawnSync(path, ["-version"], { encoding: "utf8" }).stderr)?.[1]) >= 17,
+      Number(/version "(\d+)/.exec(spawnSync(path, ["-version"], { encoding: "utf8" }).stderr)?.[1]) >= 25,
   });
 }
 
@@ -69,6 +68,11 @@ export class Neo4jServer {
       "server.memory.pagecache.size": "1g",
       "db.tx_log.rotation.retention_policy": "keep_none",
       "dbms.usage_report.enabled": "false",
+      // By default it announces itself to the local network.
+      "server.fleet_discovery.enabled": "false",
+      "dbms.fleet_manager.enabled": "false",
+      // As in Neo4j's own packages.
+      "db.query.default_language": "CYPHER_25",
       "client.allow_telemetry": "false",
       "server.bolt.telemetry.enabled": "false",
       ...settings,
@@ -109,7 +113,7 @@ export class Neo4jServer {
   async start(settings: Record<string, string> = {}): Promise<void> {
     this.#configure(settings);
     const args = [`--home-dir=${this.#home}`, `--config-dir=${join(this.#home, "conf")}`, "--console-mode"];
-    const command = [java(), "-Xmx2g", "-cp", classPath(), "org.neo4j.server.CommunityEntryPoint", ...args];
+    const command = [java(), "-Xmx2g", "-cp", classPath(), "org.neo4j.server.Neo4jCommunity", ...args];
     this.#process = await startProcess("Neo4j", command, "Started.");
   }
 

@@ -3,17 +3,14 @@ import { rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { findPython, missingPython, PYTHON_PACKAGES, pythonIn, SYSTEM_PYTHON } from "../../models/finetune/python.ts";
 
-const CONDA_PACKAGES = PYTHON_PACKAGES.map((name) => (name === "torch" ? "pytorch-cpu" : name));
 /** On Linux, PyPI's PyTorch brings 6 GB of CUDA. */
 const CPU_WHEELS = "https://download.pytorch.org/whl/cpu";
 
 /** Each way is some commands, and the quickest is first. */
 function installations(environment: string): string[][][] {
-  const conda = ["create", "-y", "-p", environment, "--override-channels", "-c", "conda-forge", ...CONDA_PACKAGES];
   const venv = [SYSTEM_PYTHON, "-m", "venv", environment];
   const pip = [pythonIn(environment), "-m", "pip", "install"];
   return [
-    ...["micromamba", "mamba", "conda"].map((manager) => [[manager, ...conda]]),
     [venv, [...pip, "--retries", "0", "--index-url", CPU_WHEELS, "torch"], [...pip, ...PYTHON_PACKAGES]],
     [venv, [...pip, ...PYTHON_PACKAGES]],
   ];
@@ -25,7 +22,7 @@ export async function ensurePyTorch(environment: string): Promise<string> {
   for (const steps of process.env.SIXHOP_PYTHON ? [] : installations(environment)) {
     if (python) break;
     if (spawnSync(steps[0][0], ["--version"]).error) continue;
-    console.error(`getting PyTorch with ${steps[0][0]}`);
+    console.error("getting PyTorch");
     rmSync(environment, { recursive: true, force: true });
     try {
       for (const [command, ...args] of steps) await promisify(execFile)(command, args, { maxBuffer: 1 << 28 });

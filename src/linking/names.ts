@@ -58,8 +58,7 @@ class NameResolver {
   resolve(text: string, mention: Mention): Name {
     const { pin, candidates } = mention;
     const antecedent = pin === undefined ? this.#antecedents.find(text) : undefined;
-    const alike = this.#names.get(antecedent) ?? new Map<string, Name>();
-    this.#names.set(antecedent, alike);
+    const alike = this.#names.getOrInsertComputed(antecedent, () => new Map());
     const identity = identityOf(text, mention);
     let name = alike.get(identity);
     if (!name) {

@@ -16,12 +16,11 @@ class Opened<Key, Thing extends { close(): Promise<void> } | undefined> {
   readonly #things = new Map<Key, Promise<Thing>>();
 
   get(key: Key, open: () => Promise<Thing>): Promise<Thing> {
-    let thing = this.#things.get(key);
-    if (!thing) {
-      this.#things.set(key, (thing = open()));
+    return this.#things.getOrInsertComputed(key, () => {
+      const thing = open();
       thing.catch(() => this.#things.delete(key));
-    }
-    return thing;
+      return thing;
+    });
   }
 
   async close(): Promise<void> {

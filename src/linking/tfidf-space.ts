@@ -30,8 +30,7 @@ export class TfidfSpace implements TextSpace {
     for (const [a, entity] of entities.entries()) {
       if (entity.description === "") continue;
       for (const [term, weight] of this.#descriptions.memo(entity.number)) {
-        let posting = postings.get(term);
-        if (!posting) postings.set(term, (posting = []));
+        const posting = postings.getOrInsertComputed(term, () => []);
         posting.push(a, weight);
         for (let i = 0; i < posting.length; i += 2) {
           const b = posting[i];

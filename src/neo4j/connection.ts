@@ -107,9 +107,7 @@ export class Connection {
   }
 
   async read<Row>(cypher: string, parameters?: Parameters): Promise<Row[]> {
-    const batches: Row[][] = [];
-    for await (const rows of this.stream<Row>(cypher, parameters)) batches.push(rows);
-    return batches.flat();
+    return (await Array.fromAsync(this.stream<Row>(cypher, parameters))).flat();
   }
 
   /** Runs one transaction, again after a deadlock or a restart. `isRetry` says that an earlier try may have committed. */

@@ -3,9 +3,10 @@ import { createWriteStream, existsSync, readdirSync, readFileSync } from "node:f
 import { mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
-import { Pack, type ReadEntry, UnpackSync } from "tar";
+import { create, extract } from "tar";
 import { codeOf, KbError, messageOf } from "../errors.ts";
 import type { Bytes } from "../files/bytes.ts";
 import { CHECKSUMS_FILE, faultInContent, readChecksums, sha256OfFile } from "../kb/base-files.ts";
@@ -38,10 +39,9 @@ export async function writePack({ directory, manifest: own }: KnowledgeBase, fil
     const { revision: _, ...origin } = manifest.origin ?? {};
     await writeFile(join(folder, MANIFEST_FILE), JSON.stringify({ ...manifest, origin }));
     for (const [name, path] of parts) await symlink(path, join(folder, name), "junction");
-    const archive = new Pack({ cwd: folder, portable: true, noMtime: true });
-    archive.add(MANIFEST_FILE);
-    for (const [name, path] of parts) for (const member of filesOf(path)) archive.add(`${name}/${member}`);
-    await pipeline(archive.end(), createGzip({ level: 3 }), createWriteStream(part, { flush: true }));
+    const members = parts.flatMap(([name, path]) => filesOf(path).map((member) => `${name}/${member}`));
+    const archive = create({ cwd: folder, strict: true, portable: true, noMtime: true }, [MANIFEST_FILE, ...members]);
+    await pipeline(archive, createGzip({ level: 3 }), createWriteStream(part, { flush: true }));
     await rename(part, file);
   } catch (error) {
     throw new KbError(`cannot write ${file}: ${messageOf(error).replaceAll(part, file)}`);
@@ -54,10 +54,17 @@ export async function writePack({ directory, manifest: own }: KnowledgeBase, fil
 /** @internal Unpacks into a folder, checks every file against its hash, and gives the manifest. */
 export async function readPack(bytes: Bytes, name: string, scratch: string): Promise<Manifest> {
   const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
-  const filter = (path: string, entry: unknown): boolean => MEMBER.test(path) && (entry as ReadEntry).type === "File";
-  // Synchronous, so that nothing is still being written once it has failed.
-  const unpack = new UnpackSync({ cwd: scratch, strict: true, preserveOwner: false, noMtime: true, filter });
-  await pipeline(bytes, createGunzip({ chunkSize: 1 << 18 }), unpack).catch((error: unknown) => {
+  const unpack = (input: AsyncIterable<Uint8Array>): Promise<void> =>
+    extract({
+      input,
+      cwd: scratch,
+      strict: true,
+      preserveOwner: false,
+      noMtime: true,
+      filter: (path, { type }) => MEMBER.test(path) && type === "File",
+    });
+  // The stream's own errors reach the extraction as it reads, so that it has stopped writing once it fails.
+  await unpack(Readable.from(bytes).compose(createGunzip({ chunkSize: 1 << 18 }))).catch((error: unknown) => {
     const [code = "", reason] = [codeOf(error), messageOf(error)];
     if (code.startsWith("TAR_") || reason === "incorrect header check") throw notAPack;
     throw code.startsWith("Z_") ? new KbError(`${name} is cut short or damaged (${reason})`) : error;

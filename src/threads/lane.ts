@@ -30,7 +30,7 @@ export class Lane<Request, Reply> {
       // An idle thread does not keep the process alive.
       if (this.load === 0 && !this.#isClosing) this.#worker.unref();
     });
-    this.#worker.on("error", (error) => (this.failure = error));
+    this.#worker.on("error", (error: Error) => (this.failure = error));
     this.#exited = new Promise((resolve) => {
       this.#worker.once("exit", () => {
         this.failure ??= new Error("a thread stopped");

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { fromHalf, toHalf } from "../../models/half.ts";
 import { Linker, type TrainOptions, train } from "../../src/index.ts";
 import { Draft } from "../../src/kb/draft.ts";
 import { withTrained } from "../../src/kb/weights-file.ts";
@@ -105,10 +104,4 @@ test("a model of a newer format is refused", async () => {
   ]);
   await Draft.using(newer, async (draft) => draft.commit(await withTrained(draft, draft.current!, saved)));
   await expect(link(newer, "mff")).rejects.toThrow("has model format 9");
-});
-
-test("every finite half-precision number comes back as it was", () => {
-  const all = Array.from({ length: 0x7c00 }, (_, bits) => bits).flatMap((bits) => (bits ? [bits, bits | 0x8000] : 0));
-  expect(all.filter((bits) => toHalf(fromHalf(bits)) !== bits)).toEqual([]);
-  expect([0x3c00, 0xc000, 0x7bff, 1].map(fromHalf)).toEqual([1, -2, 65504, 2 ** -24]);
 });

@@ -101,9 +101,7 @@ export class Staging {
   }
 
   #file(kind: StagedKind): LineWriter {
-    let file = this.#files.get(kind);
-    if (!file) this.#files.set(kind, (file = new LineWriter(join(this.#folder, `${kind}.${this.#name}`))));
-    return file;
+    return this.#files.getOrInsertComputed(kind, () => new LineWriter(join(this.#folder, `${kind}.${this.#name}`)));
   }
 
   #withinLimits(page: Entity, place: string | undefined): Entity | undefined {

@@ -156,9 +156,7 @@ class Search {
 
   #note(entity: number, route: Route): Evidence | undefined {
     if (this.#blindfold.hidden.has(entity)) return undefined;
-    let evidence = this.found.get(entity);
-    if (!evidence) this.found.set(entity, (evidence = new Evidence()));
-    return evidence.add(route);
+    return this.found.getOrInsertComputed(entity, () => new Evidence()).add(route);
   }
 }
 
