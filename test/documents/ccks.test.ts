@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { asWritten, fromCcks } from "../../src/documents/ccks.ts";
 import { readDocuments } from "../../src/documents/read.ts";
 import { CcksEvaluation } from "../../src/evaluation/ccks-evaluation.ts";
@@ -43,9 +43,9 @@ test("labels become entities and types", async () => {
   ]);
 });
 
-test("offsets count code points, in and out", () => {
+test("offsets count code points, in and out", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."雾𠮷😀a《 \u0301"), minLength: 1, maxLength: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(text, text)), (pieces) => {
       const given = { text_id: "1", text: "", mention_data: [], source: "web" };
       for (const [gap, mention] of pieces) {

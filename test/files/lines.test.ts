@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parseJson, stringifyJson } from "../../src/files/json.ts";
 import { MAX_LINE_BYTES, parseJsonLine, readLines } from "../../src/files/lines.ts";
 
@@ -11,7 +11,7 @@ async function linesOf(chunks) {
 test("lines come out whole and numbered, wherever the chunks are cut", async () => {
   const values = fc.array(fc.record({ text: fc.string({ unit: "binary" }) }), { maxLength: 8 });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       values,
       fc.constantFrom("\n", "\r\n"),
       fc.integer({ min: 1, max: 20 }),

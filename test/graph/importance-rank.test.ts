@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { importanceRank } from "../../src/graph/importance-rank.ts";
 
 /** Solves (I − λM)·IR = (1 − λ)·CM by Gauss-Jordan elimination. The matrix is diagonally dominant by columns. */
@@ -21,14 +21,14 @@ function solve(weights, confidence) {
   return rows.map((row, i) => row[n] / row[i]);
 }
 
-test("Importance Rank equals a direct linear solve, with nodes that have no edges too", () => {
+test("Importance Rank equals a direct linear solve, with nodes that have no edges too", async () => {
   const hundredths = fc.integer({ min: 1, max: 100 }).map((value) => value / 100);
   const graphs = fc.integer({ min: 1, max: 12 }).chain((n) => {
     const ofLength = (element) => fc.array(element, { minLength: n, maxLength: n });
     const row = fc.oneof(ofLength(fc.constant(0)), ofLength(fc.oneof(fc.constant(0), hundredths)));
     return fc.tuple(ofLength(row), ofLength(hundredths));
   });
-  fc.assert(
+  await fc.assert(
     fc.property(graphs, ([weights, confidence]) => {
       const ranks = importanceRank(Float64Array.from(weights.flat()), Float64Array.from(confidence));
       for (const [node, expected] of solve(weights, confidence).entries())

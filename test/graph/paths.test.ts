@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { type Edge, graphOf, graphologySearches } from "../../bench/graphs.ts";
 import { perPairSearch } from "../../bench/per-pair-search.ts";
 import { distinct, seededRandom } from "../../models/random.ts";
@@ -22,9 +22,9 @@ const cases = fc
     });
   });
 
-test("the kernel equals graphology-shortest-path at every bound", () => {
+test("the kernel equals graphology-shortest-path at every bound", async () => {
   const seen = new Set();
-  fc.assert(
+  await fc.assert(
     fc.property(cases, ({ nodeCount, edges, nodes }) => {
       const graph = graphOf(nodeCount, edges);
       const kernel = new PathKernel(graph);
@@ -52,8 +52,8 @@ function searchWithout(nodeCount: number, edges: Edge[], without: number) {
     perSource(nodes, bound).map((distance, cell) => (nodes[cell % nodes.length] === without ? UNREACHED : distance));
 }
 
-test("leaving a node out equals removing it", () => {
-  fc.assert(
+test("leaving a node out equals removing it", async () => {
+  await fc.assert(
     fc.property(cases, ({ nodeCount, edges, nodes, without }) => {
       const kernel = new PathKernel(graphOf(nodeCount, edges));
       const expected = searchWithout(nodeCount, edges, without);
@@ -66,7 +66,7 @@ test("leaving a node out equals removing it", () => {
 test.each([
   ["by degree", false],
   ["against degree", true],
-])("the kernel is exact on skewed graphs numbered %s, with and without a hub", (_, isMirrored) => {
+])("the kernel is exact on skewed graphs numbered %s, with and without a hub", async (_, isMirrored) => {
   const skewed = fc.record({
     seed: fc.nat(),
     nodeCount: fc.noBias(fc.integer({ min: 200, max: 800 })),
@@ -74,7 +74,7 @@ test.each([
     count: fc.integer({ min: 2, max: 40 }),
     hub: fc.nat(3),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(skewed, ({ seed, nodeCount, meanDegree, count, hub }) => {
       const random = seededRandom(seed);
       const numbered = (rank) => (isMirrored ? nodeCount - 1 - rank : rank);
@@ -144,8 +144,8 @@ test("forward is not backward", () => {
   expect(shortestPath(ring, [1, 0], 6, String)).toEqual([1, 2, 3, 0]);
 });
 
-test("a path follows real links, has the kernel's length, and ignores how nodes are numbered", () => {
-  fc.assert(
+test("a path follows real links, has the kernel's length, and ignores how nodes are numbered", async () => {
+  await fc.assert(
     fc.property(cases, ({ nodeCount, edges, nodes }) => {
       const mirror = (node) => nodeCount - 1 - node;
       const graph = graphOf(nodeCount, edges);

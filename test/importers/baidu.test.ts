@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readPage } from "../../importers/baidu/page.ts";
 import { cndbpedia } from "../../importers/baidu/triples.ts";
 import { Linker } from "../../src/index.ts";
@@ -114,8 +114,8 @@ test("OwnThink's table gives senses, their other names and their weights", async
   expect(await senses(directory, "雾之港")).toEqual({ "雾港[电影]": 0 });
 });
 
-test("triples are cut into pieces only between subjects", () => {
-  fc.assert(
+test("triples are cut into pieces only between subjects", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom("甲", "甲乙", "丙"), { minLength: 1 }), fc.nat(), (subjects, length) => {
       const whole = Buffer.from(subjects.map((name) => `${name}\t标签\t值\n`).join(""));
       const end = cndbpedia.cutter.end(whole.subarray(0, length % (whole.length + 1)));
@@ -197,10 +197,10 @@ test("a page that is cut short, or in another encoding, is refused", async () =>
   await expect(importOf("a.html", gbk(FILM))).rejects.toThrow("--encoding");
 });
 
-test("a page's links keep their titles and anchors, whatever stands between them", () => {
+test("a page's links keep their titles and anchors, whatever stands between them", async () => {
   const title = fc.string({ unit: fc.constantFrom(..."雾港𠮷a1·%/?"), minLength: 1 });
   const between = fc.constantFrom("", "文", "<b>", "</i>", "<br/>", "&amp;", "<sup>[1]</sup>", "<!-- <a> -->");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(title, between)), (parts) => {
       const html = parts.map(([name, gap]) => `${gap}<a href="/item/${encodeURIComponent(name)}">${name}</a>`);
       expect(readPage(page(1, "题", `<div class="para">${html.join("")}</div>`)).links).toEqual(

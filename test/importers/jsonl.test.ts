@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { contents, file, imported, kbOf, senses, toLines } from "../support/fixtures.ts";
 
 const PARIS = {
@@ -48,7 +48,7 @@ test("any text is an ordinary id, name and description", async () => {
     "'; DROP TABLE pages; --",
     "a\0b",
     "a\0",
-    ...fc.sample(text, 300),
+    ...(await fc.sample(text, 300)),
   ];
   const entities = [...new Set(ids)].map((id, i, all) => ({
     id,

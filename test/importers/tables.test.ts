@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { stringify } from "csv-stringify/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { contents, file, imported, senses, toLines } from "../support/fixtures.ts";
 
 const ENTITIES = [
@@ -118,7 +118,7 @@ test.each([
 });
 
 test("any text survives a table and an array", async () => {
-  const texts = fc.sample(fc.string({ unit: fc.constantFrom(...'",;\t\n\r\\{}[]a é😀|'), minLength: 1 }), 3000);
+  const texts = await fc.sample(fc.string({ unit: fc.constantFrom(...'",;\t\n\r\\{}[]a é😀|'), minLength: 1 }), 3000);
   const entities = texts.map((text, i) => ({
     id: `e${i}`,
     name: `N${text}.`,

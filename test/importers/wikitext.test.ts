@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { leadDescription } from "../../importers/mediawiki/prose.ts";
 import { Site } from "../../importers/mediawiki/site.ts";
 import { renderWikitext } from "../../importers/mediawiki/wikitext.ts";
@@ -71,8 +71,8 @@ const PIECES = [
   "<b ",
 ];
 
-test("any markup renders, and every link has a clean target", () => {
-  fc.assert(
+test("any markup renders, and every link has a clean target", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 60, size: "max" }), (wikitext) => {
       const { markup, hyperlinks } = renderWikitext(wikitext, site);
       expect(hyperlinks.filter(({ target }) => !/^[^[\]{}<>\s#]+$/.test(target))).toEqual([]);
@@ -82,12 +82,12 @@ test("any markup renders, and every link has a clean target", () => {
   );
 });
 
-test("a link is found whatever balanced markup surrounds it", () => {
+test("a link is found whatever balanced markup surrounds it", async () => {
   const wrappers = fc.array(
     fc.constantFrom(["{{t|k=", "}}"], ["[[File:a.png|", " ]]"], ["''", "''"], ["-{ ", " }-"], ["text ", " text"]),
     { maxLength: 10 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(wrappers, (pairs) => {
       expect(linksOf(pairs.reduce((inner, [open, close]) => open + inner + close, "[[Goal|it]]"))).toEqual(["it>Goal"]);
     }),

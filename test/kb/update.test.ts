@@ -4,7 +4,7 @@ import { cpSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { importFiles, update, updateFromFiles } from "../../importers/index.ts";
 import { neighbours } from "../../src/graph/link-graph.ts";
 import { Linker, pack } from "../../src/index.ts";
@@ -61,7 +61,7 @@ async function everything(directory) {
 
 test("updates give what a fresh import of their result gives", async () => {
   await fc.assert(
-    fc.asyncProperty(histories, async ([entities, updates]) => {
+    fc.property(histories, async ([entities, updates]) => {
       const kb = await kbOf(entities, { language: "en" });
       for (const edits of updates) await update(edits, kb);
       expect(await everything(kb)).toEqual(

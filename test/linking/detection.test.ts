@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Linker } from "../../src/index.ts";
 import { exampleLines, kbOf, openBsaed } from "../support/fixtures.ts";
 
@@ -104,7 +104,7 @@ test("found mentions are in order, never overlap, and have their own text", asyn
     "\ud800",
   ];
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" }),
       fc.boolean(),
       async (text, isEnglish) => {

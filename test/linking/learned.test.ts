@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { embed, Linker } from "../../src/index.ts";
 import { exampleLines, file, fromLines, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
 
@@ -176,7 +176,7 @@ describe.each(["fast", "balanced"] as const)("with %s", (profile) => {
       "\ud800",
     ];
     await fc.assert(
-      fc.asyncProperty(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" }), async (text) => {
+      fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" }), async (text) => {
         const { mentions } = await english.link(text, { profile });
         expect(mentions.filter(({ start }, i) => start < (mentions[i - 1]?.end ?? 0))).toEqual([]);
         expect(mentions.filter((mention) => mention.text.split("(").length !== mention.text.split(")").length)).toEqual(

@@ -1,9 +1,9 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { tempered, winnerOf } from "../../src/linking/ranking.ts";
 
-test("a temperature keeps the winner and the sum of the scores, and makes no answer surer", () => {
-  fc.assert(
+test("a temperature keeps the winner and the sum of the scores, and makes no answer surer", async () => {
+  await fc.assert(
     fc.property(fc.uniqueArray(fc.integer({ min: 1, max: 9999 }), { minLength: 2, maxLength: 5 }), (counts) => {
       const total = counts.reduce((sum, count) => sum + count ** 3, 0);
       const [nil, ...scores] = counts.map((count) => count ** 3 / total);

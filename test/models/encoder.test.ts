@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Encoder } from "../../models/encoder.ts";
 import { locateModel } from "../../models/model-files.ts";
 import { WordTokenizer } from "../../models/tokenizer.ts";
@@ -48,7 +48,7 @@ test.each([ENGLISH, CHINESE])("word by word, %s gets its tokenizer's own ids", a
   const { folder } = await locateModel(model);
   const whole = new Tokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")), {});
   const byWord = new WordTokenizer(folder);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.string({ unit: fc.constantFrom(..."李白，。$'-é3 \n😀", "un", "Apple", "believ"), maxLength: 40 }),
       (text) => {

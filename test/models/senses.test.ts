@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { fitProbe, logitOf } from "../../models/probe.ts";
 import { seededRandom } from "../../models/random.ts";
 import { ridge } from "../../models/ridge.ts";
@@ -11,8 +11,8 @@ const vectors = fc.array(fc.float32Array({ minLength: 6, maxLength: 6, min: -1, 
   maxLength: 12,
 });
 
-test("ridge solves its equations", () => {
-  fc.assert(
+test("ridge solves its equations", async () => {
+  await fc.assert(
     fc.property(vectors, (rows) => {
       const [gram, target] = [rows.map((a) => rows.map((b) => dot(a, b))), rows.map((_, i) => i % 2)];
       const [shares] = ridge(gram, [target], 0.1);
@@ -22,8 +22,8 @@ test("ridge solves its equations", () => {
   );
 });
 
-test("a sparse context scores as the dense one that it stands for, also after saving", () => {
-  fc.assert(
+test("a sparse context scores as the dense one that it stands for, also after saving", async () => {
+  await fc.assert(
     fc.property(vectors, (rows) => {
       const sparse = (weights) => ({ terms: [-9, -2, 0, 4, 7, 1 << 30], weights });
       const [dense, saved] = [(row) => row, sparse].map((form) => {

@@ -22,7 +22,7 @@ afterAll(() => server.stop("SIGKILL"));
 const pulledVersion = async (neo4j) => (await pull(join(scratch(), "kb"), { neo4j })).manifest.version;
 
 test("the CSV files load through neo4j-admin, to the graph that a push gives", async () => {
-  const kb = await kbOf([...exampleLines("zh/entities.jsonl"), ...oddEntities()]);
+  const kb = await kbOf([...exampleLines("zh/entities.jsonl"), ...(await oddEntities())]);
   const { stdout } = await sixhop(["push", "--kb", kb, "--csv", scratch(), "--json"]);
   await server.admin(JSON.parse(stdout).command.slice(1));
   await server.start();

@@ -48,7 +48,7 @@ test.each([
   ["the English example", () => kbOf(ENTITIES, { encoder: undefined })],
   ["the Chinese example", () => kbOf(exampleLines("zh/entities.jsonl"))],
   ["a wiki", async () => (await imported([file("w.xml", WIKI)])).directory],
-  ["any text", () => kbOf(oddEntities())],
+  ["any text", async () => kbOf(await oddEntities())],
 ])("%s comes back as the same version, and a second push writes nothing", async (_, build) => {
   const [kb, neo4j] = [await build(), newUrl()];
   const { revision } = await push(kb, { neo4j });

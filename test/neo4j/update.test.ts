@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { importFiles, update } from "../../importers/index.ts";
 import { readManifest } from "../../src/kb/manifest.ts";
 import { stampOf } from "../../src/neo4j/items.ts";
@@ -28,7 +28,7 @@ async function stagesOf(work) {
 
 test("updates leave the graph that a push of their result would, without reading it", async () => {
   const withoutLog = async (url) => (await graphOf(url)).filter((row) => !row.includes("SixhopChunk"));
-  for (const [entities, updates] of fc.sample(histories, 6)) {
+  for (const [entities, updates] of await fc.sample(histories, 6)) {
     const { kb, neo4j } = await pushed(entities);
     for (const edits of updates)
       expect(await stagesOf((onProgress) => update(edits, kb, { neo4j, onProgress }))).toEqual(["editing"]);

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Parser } from "n3";
 import { entityUri } from "../../server/protocols/uris.ts";
 import { exampleLines, kbOf } from "../support/fixtures.ts";
@@ -115,7 +115,7 @@ test("NIF's phrases are the mentions, in any order of triples, and their gold is
     ].map((rest) => `<urn:p> ${rest} .`),
   ];
   await fc.assert(
-    fc.asyncProperty(fc.shuffledSubarray(triples, { minLength: triples.length }), async (shuffled) => {
+    fc.property(fc.shuffledSubarray(triples, { minLength: triples.length }), async (shuffled) => {
       const { phrases } = await phrasesOf(shuffled.join("\n"), {
         "content-type": "application/x-turtle; charset=UTF-8",
       });
@@ -140,7 +140,7 @@ test("any text and any id survive Turtle", async () => {
     unit: fc.oneof(fc.constantFrom(...'"\\\n<> #%'), fc.string({ unit: "binary", maxLength: 1 })),
   });
   await fc.assert(
-    fc.asyncProperty(anyText, async (text) => {
+    fc.property(anyText, async (text) => {
       expect((await phrasesOf(contextOf(`${text} Paris`))).texts).toEqual([`${text} Paris`]);
       const uri = entityUri({ id: text }, PREFIX);
       expect([idOf(uri), new Parser().parse(`<a> <b> <${uri}> .`)[0].object.value]).toEqual([text, uri]);

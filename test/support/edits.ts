@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const id = fc.constantFrom(..."abcdefgh");
 const text = fc.constantFrom("Ada", "ADA", "Bo", "Bo (film)", "Cy Ada", "李白", "Di");

@@ -1,7 +1,7 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 /** Entities whose every field holds text that could be taken for Cypher, CSV or JavaScript. */
-export function oddEntities() {
+export async function oddEntities() {
   const chosen = [
     "__proto__",
     "007",
@@ -13,7 +13,7 @@ export function oddEntities() {
     "$kb",
     "`",
   ];
-  const texts = [...new Set([...chosen, ...fc.sample(fc.string({ unit: "binary", minLength: 1 }), 200)])];
+  const texts = [...new Set([...chosen, ...(await fc.sample(fc.string({ unit: "binary", minLength: 1 }), 200))])];
   return texts.map((text, i) => ({
     id: text,
     name: `${text}!`,

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Folding, keyWords } from "../../src/text/fold.ts";
 import { guessLanguage } from "../../src/text/language.ts";
 import { withoutQualifier } from "../../src/text/names.ts";
@@ -37,8 +37,8 @@ test("Japanese keeps the characters that Simplified Chinese merges", () => {
   expect(japanese.key("ガス")).not.toBe(japanese.key("カス"));
 });
 
-test("each folded word is the key of the original word at its place", () => {
-  fc.assert(
+test("each folded word is the key of the original word at its place", async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       const { original, folded } = folding.fold(text);
       const keys = original.starts.map((start, i) => folding.key(text.slice(start, original.ends[i])));
@@ -50,8 +50,8 @@ test("each folded word is the key of the original word at its place", () => {
   );
 });
 
-test("offsets convert between code points and string indexes, both ways", () => {
-  fc.assert(
+test("offsets convert between code points and string indexes, both ways", async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       const offsets = new Offsets(text);
       const characters = [...text];
@@ -63,9 +63,9 @@ test("offsets convert between code points and string indexes, both ways", () => 
   );
 });
 
-test("a phrase table finds exactly the phrases that a plain search does", () => {
+test("a phrase table finds exactly the phrases that a plain search does", async () => {
   const words = (maxLength) => fc.array(fc.constantFrom("a", "b", "ab", "李", "白"), { minLength: 1, maxLength });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(words(4), { maxLength: 20 }), words(30), (phrases, text) => {
       const keys = new Set(phrases.map((phrase) => phrase.join(" ")));
       const table = PhraseTable.sizedFor(phrases.flat().length);

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readLabelled } from "../../src/typing/read.ts";
 import { file, scratch, toLines } from "../support/fixtures.ts";
 
@@ -25,7 +25,7 @@ const SAVINGS = [
 
 test("the three forms give the same mention, however the file is saved", async () => {
   await fc.assert(
-    fc.asyncProperty(words(0), words(1), words(0), fc.constantFrom(...SAVINGS), async (left, own, right, save) => {
+    fc.property(words(0), words(1), words(0), fc.constantFrom(...SAVINGS), async (left, own, right, save) => {
       const tokens = [...left, ...own, ...right];
       const [text, name, before] = [tokens.join(" "), own.join(" "), left.map((each) => `${each} `).join("")];
       const [start, labels] = [Array.from(before).length, ["/person/artist"]];

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { seededRandom } from "../../models/random.ts";
 import { withAncestors } from "../../src/kb/types.ts";
 import { TypingEvaluation } from "../../src/typing/scores.ts";
@@ -16,8 +16,8 @@ const tree = fc.tuple(fc.array(path, { minLength: 1 }), fc.integer({ min: 1, max
   return commonestTypes(counts, limit);
 });
 
-test("the tree comes from the paths, and its priors sum to 1 over siblings", () => {
-  fc.assert(
+test("the tree comes from the paths, and its priors sum to 1 over siblings", async () => {
+  await fc.assert(
     fc.property(tree, (counts) => {
       const { parents, priors } = hierarchyOf(counts);
       expect(parents.map((parent) => counts[parent]?.[0] ?? "")).toEqual(
@@ -31,9 +31,9 @@ test("the tree comes from the paths, and its priors sum to 1 over siblings", () 
   expect(hierarchyOf(counts).priors).toEqual([0.75, 0.25, 0.75, 0.25]);
 });
 
-test("no choice is empty, or holds a type without its ancestors", () => {
+test("no choice is empty, or holds a type without its ancestors", async () => {
   const chance = fc.oneof(fc.float({ min: 0, max: 1, noNaN: true }), fc.constantFrom(0.2, 0.5));
-  fc.assert(
+  await fc.assert(
     fc.property(tree, fc.array(chance, { minLength: 30, maxLength: 30 }), (counts, chances) => {
       const types = counts.map(([type]) => type);
       const probabilities = Float32Array.from(chances.slice(0, types.length));

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Redis } from "ioredis";
 import { pino } from "pino";
 import { freePort } from "../../scripts/services/server-process.ts";
@@ -215,8 +215,8 @@ test("the library submits, works and collects, with offsets as string indexes", 
   await expect(queue.status("absent")).rejects.toThrow('there is no run "absent"');
 });
 
-test("seen ids are a set", () => {
+test("seen ids are a set", async () => {
   const [seen, set] = [new SeenIds(), new Set()];
-  const ids = fc.sample(fc.integer({ min: 0, max: 30_000 }).map(String), 50_000);
+  const ids = await fc.sample(fc.integer({ min: 0, max: 30_000 }).map(String), 50_000);
   expect(ids.map((id) => seen.add(id))).toEqual(ids.map((id) => set.size < set.add(id).size));
 });
