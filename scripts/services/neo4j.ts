@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, execFileSync, spawnSync } from "node:child_process";
+import { type ChildProcess, execFile, execFileSync, execSync, spawnSync } from "node:child_process";
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -9,6 +9,13 @@ import { ensureProgram } from "./programs.ts";
 import { freePort, startProcess, stopProcess } from "./server-process.ts";
 
 const POM = createRequire(import.meta.url).resolve("#neo4j-pom");
+
+/** Neo4j reaches into these parts of Java. */
+const JAVA_ACCESS = [
+  ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+  "--enable-native-access=ALL-UNNAMED",
+  "--sun-misc-unsafe-memory-access=allow",
+];
 
 function java(): string {
   return ensureProgram({
@@ -26,6 +33,10 @@ function classPath(): string {
     const maven = ensureProgram({
       commands: ["mvn"],
       packages: { apt: "maven", brew: "maven", winget: "Apache.Maven" },
+      isUsable: () => {
+        const [, major, minor] = /Maven (\d+)\.(\d+)/.exec(execSync("mvn --version", { encoding: "utf8" })) ?? [];
+        return Number(major) > 3 || Number(minor) >= 10;
+      },
     });
     const args = ["-q", "-B", "dependency:copy-dependencies", "-DincludeScope=runtime", `-DoutputDirectory=${folder}`];
     // Maven is a batch file on Windows, which only a shell can run.
@@ -103,7 +114,8 @@ export class Neo4jServer {
       env: { ...process.env, NEO4J_HOME: this.#home, NEO4J_CONF: join(this.#home, "conf") },
       maxBuffer: 1 << 28,
     };
-    await promisify(execFile)(java(), ["-cp", classPath(), "org.neo4j.cli.AdminTool", ...args], options).catch(
+    const command = [...JAVA_ACCESS, "-cp", classPath(), "org.neo4j.cli.AdminTool", ...args];
+    await promisify(execFile)(java(), command, options).catch(
       // Not the error's own message, which repeats the arguments and so the password.
       ({ stderr }: { stderr: string }) => Promise.reject(new Error(`neo4j-admin failed: ${stderr}`)),
     );
@@ -113,7 +125,7 @@ export class Neo4jServer {
   async start(settings: Record<string, string> = {}): Promise<void> {
     this.#configure(settings);
     const args = [`--home-dir=${this.#home}`, `--config-dir=${join(this.#home, "conf")}`, "--console-mode"];
-    const command = [java(), "-Xmx2g", "-cp", classPath(), "org.neo4j.server.Neo4jCommunity", ...args];
+    const command = [java(), "-Xmx2g", ...JAVA_ACCESS, "-cp", classPath(), "org.neo4j.server.Neo4jCommunity", ...args];
     this.#process = await startProcess("Neo4j", command, "Started.");
   }
 

@@ -4,7 +4,7 @@ import { mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { finished, pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { create, extract } from "tar";
 import { codeOf, KbError, messageOf } from "../errors.ts";
@@ -51,20 +51,29 @@ export async function writePack({ directory, manifest: own }: KnowledgeBase, fil
   return { version: manifest.version, bytes: (await stat(file)).size, sha256: await sha256OfFile(file) };
 }
 
-/** @internal Unpacks into a folder, checks every file against its hash, and gives the manifest. */
-export async function readPack(bytes: Bytes, name: string, scratch: string): Promise<Manifest> {
-  const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
-  const unpack = (input: AsyncIterable<Uint8Array>): Promise<void> =>
-    extract({
-      input,
-      cwd: scratch,
+async function unpack(bytes: Bytes, folder: string): Promise<void> {
+  const archive = Readable.from(bytes).compose(createGunzip({ chunkSize: 1 << 18 }));
+  try {
+    await extract({
+      input: archive.iterator({ destroyOnReturn: false }),
+      cwd: folder,
       strict: true,
       preserveOwner: false,
       noMtime: true,
       filter: (path, { type }) => MEMBER.test(path) && type === "File",
     });
+    // tar stops at its own end mark. The rest holds gzip's check, and counts towards the file's hash.
+    await finished(archive.resume());
+  } finally {
+    archive.destroy();
+  }
+}
+
+/** @internal Unpacks into a folder, checks every file against its hash, and gives the manifest. */
+export async function readPack(bytes: Bytes, name: string, scratch: string): Promise<Manifest> {
+  const notAPack = new KbError(`${name} is not a pack; expected a KB directory, or a file that "sixhop pack" wrote`);
   // The stream's own errors reach the extraction as it reads, so that it has stopped writing once it fails.
-  await unpack(Readable.from(bytes).compose(createGunzip({ chunkSize: 1 << 18 }))).catch((error: unknown) => {
+  await unpack(bytes, scratch).catch((error: unknown) => {
     const [code = "", reason] = [codeOf(error), messageOf(error)];
     if (code.startsWith("TAR_") || reason === "incorrect header check") throw notAPack;
     throw code.startsWith("Z_") ? new KbError(`${name} is cut short or damaged (${reason})`) : error;

@@ -56,7 +56,9 @@ async function everything(directory) {
     return { counts: manifest.counts, aliases: aliases.sort(), byEntity: byEntity.sort(), terms };
   });
   const links = await linked(directory, "Ada met Bo, Cy Ada, Di and 李白 about a red hen.", { explain: true });
-  return { ...rest, entities: await contents(directory), links };
+  // Of paths that are equally short, the numbering picks the one that is shown.
+  const withoutPaths = (key, value) => (["forward", "backward"].includes(key) ? value?.length : value);
+  return { ...rest, entities: await contents(directory), links: JSON.parse(JSON.stringify(links, withoutPaths)) };
 }
 
 test("updates give what a fresh import of their result gives", async () => {
@@ -68,7 +70,7 @@ test("updates give what a fresh import of their result gives", async () => {
         await everything(await kbOf(afterUpdates(entities, updates), { language: "en" })),
       );
     }),
-    { numRuns: 25 },
+    { numRuns: 25, endOnFailure: true },
   );
 });
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
 import { embed, Linker } from "../../src/index.ts";
+import { placeInRegion } from "../../src/text/rewordings.ts";
 import { exampleLines, file, fromLines, kbOf, scratch, sixhop, toLines } from "../support/fixtures.ts";
 
 const named = (...names) => names.map((name) => ({ id: name, name }));
@@ -73,7 +74,6 @@ test.each([
   ["General Dallas", null],
   ["Salem, Mass.", "Salem 2"],
   ["Salem, Ore.", "Salem 1"],
-  ["Concord, N.", null],
   ["General Light Company", null],
   ["Merkel, Angela", "Angela Merkel"],
   ["N. Korea", "North Korea"],
@@ -85,6 +85,10 @@ test.each([
     { profile: "fast" },
   );
   expect(mentions[0].entity).toBe(entity);
+});
+
+test("one initial is no region", () => {
+  expect(["Concord, N.", "Concord, N.H."].map((name) => placeInRegion(name)?.[0])).toEqual([undefined, "Concord"]);
 });
 
 test("a surname after a title follows its owner", async () => {

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { addContributions } from "../../models/contributions.ts";
 import { Forest, LEAVES, MISSING } from "../../models/forest.ts";
 import { Linker } from "../../src/index.ts";
+import { shippedPath } from "../../src/linking/learned/weights.ts";
 import { combined } from "../../src/linking/cross/close-calls.ts";
 import { documentRow } from "../../src/neo4j/document-row.ts";
 import { exampleLines, kbOf } from "../support/fixtures.ts";
@@ -32,23 +34,27 @@ test("a split is credited with what it changes, and a missing value with nothing
   expect(split(0, MISSING)).toEqual([4, -4, 0]);
 });
 
-test.each(["fast", "balanced"] as const)("%s: contributions sum to the log-odds against NIL", async (profile) => {
-  const groups = new Set<string>();
-  for (const { text, mentions } of documents) {
-    for (const { start, end, entity } of mentions.filter((mention) => mention.entity)) {
-      // With one given candidate, NIL has exactly the rest. A wrong one is in doubt, and so meets the later stages.
-      for (const id of [entity, "Paris_Texas"]) {
-        const document = { text, mentions: [{ start, end, candidates: [id] }] };
-        const [{ score, contributions }] = (await linker.link(document, { profile, explain: true })).mentions[0]
-          .ranking!;
-        expect(1 / (1 + Math.exp(-sum(contributions)))).toBeCloseTo(score, 3);
-        for (const group of Object.keys(contributions!)) groups.add(group);
+test.each(["fast", "balanced"] as const)(
+  "%s: contributions sum to the log-odds against NIL, before tempering",
+  async (profile) => {
+    const groups = new Set<string>();
+    const { temperature } = JSON.parse(readFileSync(shippedPath(), "utf8"));
+    for (const { text, mentions } of documents) {
+      for (const { start, end, entity } of mentions.filter((mention) => mention.entity)) {
+        // With one given candidate, NIL has exactly the rest. A wrong one is in doubt, and so meets the later stages.
+        for (const id of [entity, "Paris_Texas"]) {
+          const document = { text, mentions: [{ start, end, candidates: [id] }] };
+          const [{ score, contributions }] = (await linker.link(document, { profile, explain: true })).mentions[0]
+            .ranking!;
+          expect(1 / (1 + Math.exp(-sum(contributions) / temperature))).toBeCloseTo(score, 3);
+          for (const group of Object.keys(contributions!)) groups.add(group);
+        }
       }
     }
-  }
-  expect([...groups]).toEqual(expect.arrayContaining(["bias", "priors", "name match", "sparse context"]));
-  expect(groups.has("dense context")).toBe(profile === "balanced");
-});
+    expect([...groups]).toEqual(expect.arrayContaining(["bias", "priors", "name match", "sparse context"]));
+    expect(groups.has("dense context")).toBe(profile === "balanced");
+  },
+);
 
 test("they show why a rarer sense won", async () => {
   const { ranking } = (await linker.link(CONCERT, { profile: "fast", explain: true })).mentions[0];

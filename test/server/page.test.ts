@@ -148,7 +148,9 @@ test("a slow reply does not replace a newer one, and a failure keeps what is sho
   await overtaken;
   expect(await page.locator(".text").textContent()).toBe(CONCERT);
 
-  await page.getByLabel("Profile").selectOption("mff");
+  // The page offers only the profiles that work, so the request is changed on its way.
+  await page.route("**/api/link*", (route) => route.continue({ url: route.request().url().replace("=fast", "=mff") }));
+  await page.getByLabel("Profile").selectOption("fast");
   await settled(page);
   expect(await status(page)).toMatch(/could not be linked.*mff/);
   expect(await page.locator("mark").count()).toBe(3);

@@ -155,7 +155,7 @@ test("any text and any id survive Turtle", async () => {
 
 test("reconciliation takes a query's type and properties into account", async () => {
   const queries = {
-    bare: { query: " paris ", limit: 2 },
+    bare: { query: " jordan ", limit: 2 },
     typed: { query: "Paris", type: "/person", type_strict: "should" },
     named: { query: "Paris", properties: [{ pid: "state", v: ["Texas", 7] }] },
     pinned: { query: "Mercury", properties: [{ pid: "band", v: { id: "Queen_band" } }] },
@@ -167,7 +167,7 @@ test("reconciliation takes a query's type and properties into account", async ()
   const { body } = await call("/reconcile", { form: { queries: JSON.stringify(queries) } });
   const best = Object.entries(body).flatMap(([key, { result }]) => (result.length > 0 ? [[key, result[0].id]] : []));
   expect(Object.fromEntries(best)).toEqual({
-    bare: "Paris",
+    bare: "Jordan",
     typed: "Paris_of_Troy",
     named: "Paris_Texas",
     pinned: "Freddie_Mercury",
