@@ -53,6 +53,8 @@ export async function writePack({ directory, manifest: own }: KnowledgeBase, fil
 
 async function unpack(bytes: Bytes, folder: string): Promise<void> {
   const archive = Readable.from(bytes).compose(createGunzip({ chunkSize: 1 << 18 }));
+  // Its errors are met below, wherever it is being read. One may come between the two readers.
+  archive.on("error", () => {});
   try {
     await extract({
       input: archive.iterator({ destroyOnReturn: false }),
