@@ -11,7 +11,7 @@ import { type Course, FOLDS } from "./course.ts";
 import { breathe } from "./lessons.ts";
 import { spread } from "./split.ts";
 import { TypeLearner, typedMentions } from "./types.ts";
-import { addTo, type FoldedUse, fitUsage, MAX_USES } from "./usage.ts";
+import { type FoldedUse, fitUsage, MAX_USES } from "./usage.ts";
 
 const MIN_USES = 4;
 const MIN_NILS = 50;
@@ -24,7 +24,7 @@ function ambiguousMentions({ kb, training }: Course): Map<Mention, string> {
   const byName = new Map<string, Mention[]>();
   for (const { text, mentions } of training)
     for (const mention of mentions.filter(({ entity }) => entity !== undefined))
-      addTo(byName, kb.folding.key(text.slice(mention.start, mention.end).trim()), mention);
+      byName.getOrInsert(kb.folding.key(text.slice(mention.start, mention.end).trim()), []).push(mention);
   const keys = new Map<Mention, string>();
   let senses = 0;
   for (const [key, all] of [...byName].sort(([, a], [, b]) => b.length - a.length)) {
@@ -64,7 +64,7 @@ export async function learnReadings(
       for await (const [mention, read] of encodeMentions(reader.encoder, text, wanted, SHORT_PASSAGES)) {
         if (types.has(mention)) learner.add(read, types.get(mention)!, fold);
         if (keys.has(mention))
-          addTo(byName, keys.get(mention)!, {
+          byName.getOrInsert(keys.get(mention)!, []).push({
             context: joined(await reader.readingOf(read)),
             label: mention.entity!,
             fold,

@@ -14,10 +14,6 @@ export const MAX_USES = 200;
 
 export type FoldedUse = Use & { fold: number };
 
-export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
-}
-
 /** The models of some names, by match key: without each fold, and last with them all. */
 export async function fitUsage(byName: Map<string, FoldedUse[]>): Promise<Usage[]> {
   const usages = Array.from({ length: FOLDS + 1 }, (): Usage => ({}));
@@ -39,7 +35,8 @@ export async function learnUsage(course: Course, weights: Weights, onProgress?: 
     const labels = new Map(example.mentions.map((mention) => [spanKey(mention), mention.entity]));
     const see: Observer["see"] = ({ name }, { spans, termVector: context }) => {
       const own = spans.filter((span) => span.name === name).map((span) => labels.get(spanKey(span)));
-      for (const label of new Set(own)) if (label !== undefined) addTo(byName, name.key, { context, label, fold });
+      for (const label of new Set(own))
+        if (label !== undefined) byName.getOrInsert(name.key, []).push({ context, label, fold });
     };
     await course.rank(example, { weights, observer: { level: "name", see } });
     onProgress?.({ stage: "learning the names' uses", fraction: ++done / course.training.length });

@@ -9,11 +9,10 @@ const MIN_BELIEF = 0.007;
 const MAX_CONTENDERS = 8;
 /** Where a window has few names, each may have its share of this many instead. */
 const SHARED_CONTENDERS = 24;
-/** An answer that is surer than this is left as it is: by the second stage, and by the encoder. */
+/** An answer that is surer than this is left as it is by the second stage. */
 const SURE = 0.98;
-const SURE_WITHOUT_ENCODER = 0.93;
-/** An encoder that has learnt nothing of the KB's own names and types does not overturn even this much. */
-const SURE_WITHOUT_PLAIN_ENCODER = 0.8;
+/** The same for the encoder, which overturns the more, the more it has learnt of the KB. */
+const SURE_WITHOUT_ENCODER = { plain: 0.8, typed: 0.93, used: 0.985 };
 /** The encoder reads only the entities that still have a chance. */
 const MIN_DENSE_BELIEF = 0.02;
 const PINNED_LOGIT = 30;
@@ -91,8 +90,7 @@ export async function runCascade(scene: Scene, lent: WideName[], observer?: Obse
   const verdicts = scene.mentions.map((contest) => [contest, firsts.get(contest.name)!]);
   const { dense } = scene.tools;
   if (!dense) return verdicts;
-  const isPlain = !(observer ?? dense.usage ?? dense.nilProbe) && !dense.hasOwnTypes;
-  const sure = isPlain ? SURE_WITHOUT_PLAIN_ENCODER : SURE_WITHOUT_ENCODER;
+  const sure = SURE_WITHOUT_ENCODER[dense.usage ? "used" : observer || dense.hasOwnTypes ? "typed" : "plain"];
   const doubted = verdicts.filter(
     ([contest]) => isOpen(contest, sure) && Math.max(...contest.beliefs) >= MIN_DENSE_BELIEF,
   );
