@@ -2,12 +2,12 @@ import type { ImportReport, Omission } from "../src/kb/build/report.ts";
 import type { PushReport } from "../src/neo4j/push.ts";
 import { describeSource } from "../src/sources/source.ts";
 import { describeKb } from "./info.ts";
-import { counted, describeOmission, type KbFlags, printJson, wantsJson } from "./output.ts";
+import { amount, counted, describeOmission, type KbFlags, printJson, wantsJson } from "./output.ts";
 
 export function describePush({ written, removed }: PushReport): string {
   return (
-    `Written: ${counted(written.entities)} entities, ${counted(written.aliases)} aliases, ${counted(written.links)} links. ` +
-    `Removed: ${counted(removed.entities)} entities, ${counted(removed.aliases)} aliases.`
+    `Written: ${amount(written.entities, "entities")}, ${amount(written.aliases, "aliases")}, ${amount(written.links, "links")}. ` +
+    `Removed: ${amount(removed.entities, "entities")}, ${amount(removed.aliases, "aliases")}.`
   );
 }
 
@@ -30,7 +30,7 @@ export function printBuild(verb: string, { manifest, ...report }: ImportReport, 
     links,
     redirects,
     "disambiguation pages": disambiguations,
-  }).flatMap(([name, count]) => (count > 0 ? `${counted(count)} ${name}` : []));
+  }).flatMap(([name, count]) => (count > 0 ? amount(count, name) : []));
   console.error(`${verb} into ${describeSource(flags.kb)} in ${seconds.toFixed(1)} s.\nKept ${kept.join(", ")}.`);
   if (replayed) console.error(`Updates made again: ${counted(replayed)}. --discard-edits forgets them.`);
   printOmissions(omissions);

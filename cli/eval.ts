@@ -7,7 +7,7 @@ import { MAX_CANDIDATES } from "../src/linking/candidates.ts";
 import { documentOptions } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import { type LinkingFlags, linkInput } from "./linking-run.ts";
-import { counted, percent, printJson, wantsJson } from "./output.ts";
+import { amount, counted, percent, printJson, wantsJson } from "./output.ts";
 import { table } from "./table.ts";
 
 export interface EvalFlags extends LinkingFlags {
@@ -72,6 +72,6 @@ export async function evalCommand(paths: string[], flags: EvalFlags): Promise<vo
   if (wantsJson(flags))
     return printJson({ profile, detect, ...scores, ccks, failedDocuments: failed, errors: evaluation.errors });
   console.log(describeScores(scores, ccks));
-  if (failed > 0) console.log(`\n${counted(failed)} documents could not be linked, and are not counted.`);
+  if (failed > 0) console.log(`\n${amount(failed, "documents")} could not be linked, which the figures leave out.`);
   if (evaluation.errors.length > 0) console.log(`\n${describeErrors(evaluation.errors, flags.errors)}`);
 }

@@ -1,5 +1,5 @@
 import { forget } from "../src/neo4j.ts";
-import { counted } from "./output.ts";
+import { amount } from "./output.ts";
 
 export interface ForgetFlags {
   kb?: string;
@@ -8,5 +8,5 @@ export interface ForgetFlags {
 
 export async function forgetCommand(run: string, { kb, neo4j }: ForgetFlags): Promise<void> {
   const documents = await forget(run, { kb, neo4j });
-  console.error(`Removed the run ${run} from Neo4j, with its ${counted(documents)} documents.`);
+  console.error(`Removed the run ${run} from Neo4j, with its ${amount(documents, "documents")}.`);
 }

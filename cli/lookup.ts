@@ -3,7 +3,7 @@ import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
 import { linksOf } from "../src/linking/detection/namelike.ts";
 import { EntityDirectory, unknownName } from "../src/linking/directory.ts";
 import { kbDirectory } from "./kb-directory.ts";
-import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
+import { amount, counted, type KbFlags, printJson, wantsJson } from "./output.ts";
 import { shortened, table } from "./table.ts";
 
 export async function lookupCommand(name: string, flags: KbFlags): Promise<void> {
@@ -26,6 +26,6 @@ export async function lookupCommand(name: string, flags: KbFlags): Promise<void>
     const [{ occurrences }] = rows;
     const links = linksOf(kb.spellings(kb.folding.key(name)));
     if (occurrences)
-      console.log(`\nThe text occurs ${counted(occurrences)} times, ${counted(links)} of them as a link.`);
+      console.log(`\nThe text occurs ${amount(occurrences, "times")}, ${counted(links)} of them as a link.`);
   });
 }

@@ -32,6 +32,10 @@ export function warn(message: string): void {
 
 export const counted = (number: number): string => number.toLocaleString("en-US");
 
+/** A count with its noun, which is given in the plural. */
+export const amount = (count: number, noun: string): string =>
+  `${counted(count)} ${Math.abs(count) === 1 ? noun.replace(/ies$/, "y").replace(/(?<=s)es$|s$/, "") : noun}`;
+
 export const percent = (ratio: number | null): string => (ratio === null ? "-" : `${(ratio * 100).toFixed(1)}%`);
 
 export function describeOmission({ reason, count, examples }: Omission): string {

@@ -2,7 +2,7 @@ import type { SubmitOptions } from "../workers/submit.ts";
 import { inputFiles } from "./input.ts";
 import { kbDirectory } from "./kb-directory.ts";
 import type { TableFlags } from "./options.ts";
-import { counted, printJson, wantsJson, warn } from "./output.ts";
+import { amount, printJson, wantsJson, warn } from "./output.ts";
 import { following, reportFailures, withQueue } from "./queue-run.ts";
 
 export interface SubmitFlags extends SubmitOptions, TableFlags {
@@ -37,11 +37,11 @@ export async function submitCommand(
   const { run, submitted, state, hindrance } = status;
   if (wantsJson({ json }) && (!writesResults || (file !== undefined && file !== "-"))) printJson(status);
   if (state === "done") {
-    console.error(`The run ${run} is done: ${counted(submitted)} documents.`);
+    console.error(`The run ${run} is done: ${amount(submitted, "documents")}.`);
     return reportFailures(status);
   }
   console.error(
-    `The run ${run} has ${counted(submitted)} documents. Collect them with: sixhop results ${run} --wait -o FILE`,
+    `The run ${run} has ${amount(submitted, "documents")}. Collect them with: sixhop results ${run} --wait -o FILE`,
   );
   if (hindrance) warn(hindrance);
 }

@@ -4,7 +4,7 @@ import { describeSource } from "../src/sources/source.ts";
 import { describePush, printOmissions } from "./build-view.ts";
 import { describeKb } from "./info.ts";
 import type { TableFlags } from "./options.ts";
-import { counted, type KbFlags, printJson, wantsJson } from "./output.ts";
+import { amount, type KbFlags, printJson, wantsJson } from "./output.ts";
 import { withProgress } from "./progress.ts";
 
 export interface UpdateFlags extends KbFlags, TableFlags {
@@ -15,7 +15,7 @@ export interface UpdateFlags extends KbFlags, TableFlags {
 function describeGrowth(before: KbCounts, after: KbCounts): string {
   const changes = (["entities", "aliases", "links"] as const).map((name) => {
     const growth = after[name] - before[name];
-    return `${growth < 0 ? "" : "+"}${counted(growth)} ${name}`;
+    return `${growth < 0 ? "" : "+"}${amount(growth, name)}`;
   });
   return changes.join(", ");
 }
@@ -29,7 +29,9 @@ export async function updateCommand(files: string[], flags: UpdateFlags): Promis
   if (wantsJson(flags)) printJson({ ...manifest, ...report });
   else console.log(describeKb(manifest));
   const growth = describeGrowth(report.before, manifest.counts);
-  console.error(`Made ${counted(report.edits)} edits to ${describeSource(kb)} in ${seconds.toFixed(1)} s: ${growth}.`);
+  console.error(
+    `Made ${amount(report.edits, "edits")} to ${describeSource(kb)} in ${seconds.toFixed(1)} s: ${growth}.`,
+  );
   printOmissions(report.omissions);
   if (report.pushed) console.error(describePush(report.pushed));
 }
