@@ -9,6 +9,7 @@ import { callRanker, fitCombination } from "../src/training/cross/calibration.ts
 import { callsOf } from "../src/training/cross/session.ts";
 import { mffAblations, nilComparison, scoresOf, taskComparison } from "./cross-papers.ts";
 import { advance, documentsOf, RUNS, type RunName, type Source, tuned } from "./cross-runs.ts";
+import { genreDocuments } from "./genres.ts";
 import { check, percent, startTable } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -52,12 +53,16 @@ async function ready(workspace: Workspace): Promise<void> {
   }
 }
 
-/** Fits what `models/weights/cross-combination.json` holds, on development news, as `balanced` has learnt the training news. */
+/** Fits what `models/weights/cross-combination.json` holds, on development text. On news alone, it leans to NIL. */
 async function combination(workspace: Workspace): Promise<void> {
-  const documents = await documentsOf(workspace, [["open", "aida-testa", 40]]);
+  const directory = await workspace.kb("open");
+  const documents = [
+    ...(await documentsOf(workspace, [["open", "aida-testa", 20]])),
+    ...(await genreDocuments(directory)),
+  ];
   const examples = documents.map(({ text, mentions = [] }) => ({ text, mentions }));
   const encoder = await CrossEncoder.open(await locateStart({ model: readyCrossEncoder("en")! }));
-  const answers = await KnowledgeBase.using(await workspace.kb("open"), (kb) => callsOf(kb, encoder, examples));
+  const answers = await KnowledgeBase.using(directory, (kb) => callsOf(kb, encoder, examples));
   await encoder.close();
   const fitted = fitCombination(answers);
   writeFileSync(join(workspace.folder, "cross-combination.json"), `${JSON.stringify(fitted, null, 2)}\n`);
