@@ -48,7 +48,7 @@ test("any text is an ordinary id, name and description", async () => {
     "'; DROP TABLE pages; --",
     "a\0b",
     "a\0",
-    ...(await fc.sample(text, 300)),
+    ...(await fc.sample(text, { numRuns: 300 })),
   ];
   const entities = [...new Set(ids)].map((id, i, all) => ({
     id,

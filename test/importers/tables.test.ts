@@ -118,7 +118,9 @@ test.each([
 });
 
 test("any text survives a table and an array", async () => {
-  const texts = await fc.sample(fc.string({ unit: fc.constantFrom(...'",;\t\n\r\\{}[]a é😀|'), minLength: 1 }), 3000);
+  const texts = await fc.sample(fc.string({ unit: fc.constantFrom(...'",;\t\n\r\\{}[]a é😀|'), minLength: 1 }), {
+    numRuns: 3000,
+  });
   const entities = texts.map((text, i) => ({
     id: `e${i}`,
     name: `N${text}.`,

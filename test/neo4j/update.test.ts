@@ -28,7 +28,7 @@ async function stagesOf(work) {
 
 test("updates leave the graph that a push of their result would, without reading it", async () => {
   const withoutLog = async (url) => (await graphOf(url)).filter((row) => !row.includes("SixhopChunk"));
-  for (const [entities, updates] of await fc.sample(histories, 6)) {
+  for (const [entities, updates] of await fc.sample(histories, { numRuns: 6 })) {
     const { kb, neo4j } = await pushed(entities);
     for (const edits of updates)
       expect(await stagesOf((onProgress) => update(edits, kb, { neo4j, onProgress }))).toEqual(["editing"]);

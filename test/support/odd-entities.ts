@@ -13,7 +13,9 @@ export async function oddEntities() {
     "$kb",
     "`",
   ];
-  const texts = [...new Set([...chosen, ...(await fc.sample(fc.string({ unit: "binary", minLength: 1 }), 200))])];
+  const texts = [
+    ...new Set([...chosen, ...(await fc.sample(fc.string({ unit: "binary", minLength: 1 }), { numRuns: 200 }))]),
+  ];
   return texts.map((text, i) => ({
     id: text,
     name: `${text}!`,

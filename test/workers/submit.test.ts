@@ -217,6 +217,6 @@ test("the library submits, works and collects, with offsets as string indexes", 
 
 test("seen ids are a set", async () => {
   const [seen, set] = [new SeenIds(), new Set()];
-  const ids = await fc.sample(fc.integer({ min: 0, max: 30_000 }).map(String), 50_000);
+  const ids = await fc.sample(fc.integer({ min: 0, max: 30_000 }).map(String), { numRuns: 50_000 });
   expect(ids.map((id) => seen.add(id))).toEqual(ids.map((id) => set.size < set.add(id).size));
 });
