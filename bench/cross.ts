@@ -4,6 +4,8 @@ import { readyCrossEncoder } from "../models/catalogue.ts";
 import { CrossEncoder } from "../models/cross/cross-encoder.ts";
 import { locateStart } from "../models/cross/start.ts";
 import { KnowledgeBase } from "../src/kb/knowledge-base.ts";
+import { shippedCombination } from "../src/linking/cross/accurate.ts";
+import { NEUTRAL } from "../src/linking/cross/close-calls.ts";
 import { accuracyOf } from "../src/training/cross/answers.ts";
 import { callRanker, fitCombination } from "../src/training/cross/calibration.ts";
 import { callsOf } from "../src/training/cross/session.ts";
@@ -53,7 +55,7 @@ async function ready(workspace: Workspace): Promise<void> {
   }
 }
 
-/** Fits what `models/weights/cross-combination.json` holds, on development text. On news alone, it leans to NIL. */
+/** The package's combination against a new fit, on development text. A fit on news alone leans to NIL. */
 async function combination(workspace: Workspace): Promise<void> {
   const directory = await workspace.kb("open");
   const documents = [
@@ -66,11 +68,9 @@ async function combination(workspace: Workspace): Promise<void> {
   await encoder.close();
   const fitted = fitCombination(answers);
   writeFileSync(join(workspace.folder, "cross-combination.json"), `${JSON.stringify(fitted, null, 2)}\n`);
-  const row = startTable("The package's combination (%)", ["mentions", "`balanced`", "`accurate`"]);
-  row(
-    String(answers.length),
-    ...[accuracyOf(answers, ([ranking]) => ranking), accuracyOf(answers, callRanker(fitted))].map(percent),
-  );
+  const row = startTable("The package's combination (%)", ["mentions", "`balanced`", "`accurate`", "fitted anew"]);
+  const rankers = [NEUTRAL, shippedCombination(), fitted].map(callRanker);
+  row(String(answers.length), ...rankers.map((ranker) => percent(accuracyOf(answers, ranker))));
 }
 
 export const crossSuites: Record<string, (workspace: Workspace) => Promise<void>> = {

@@ -9,7 +9,8 @@ import type { Method, MethodOptions } from "../method.ts";
 import { type Combination, combined, matchesOf } from "./close-calls.ts";
 import { findModel, openEncoder, untrained } from "./model.ts";
 
-const combinationPath = (): string => createRequire(import.meta.url).resolve("#shipped-combination");
+export const shippedCombination = (): Combination =>
+  JSON.parse(readFileSync(createRequire(import.meta.url).resolve("#shipped-combination"), "utf8")) as Combination;
 
 /** The KB's own cross-encoder, or else the ready one. Undefined where it would change nothing. */
 async function openJudge(
@@ -23,8 +24,7 @@ async function openJudge(
   if (!model) throw untrained("accurate", `as the language ${language} has no ready cross-encoder`);
   // The ready one was made to read passages, not names alone.
   if (counts.descriptions === 0) return undefined;
-  const combination = JSON.parse(readFileSync(combinationPath(), "utf8")) as Combination;
-  return [await CrossEncoder.open(await locateStart({ model }, onDownload)), combination];
+  return [await CrossEncoder.open(await locateStart({ model }, onDownload)), shippedCombination()];
 }
 
 /** `balanced`, with a cross-encoder's score on its close calls. */
