@@ -42,7 +42,8 @@ export class Child {
   constructor(setup: ChildSetup, onOutput: (line: string) => void) {
     this.#process = fork(createRequire(import.meta.url).resolve("#worker-child"), [JSON.stringify(setup)], {
       serialization: "advanced",
-      execArgv: [],
+      // By default, each thread's heap may grow to four times what is live before it is collected.
+      execArgv: ["--heap-growing-percent=50"],
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     if (this.#process.stderr) createInterface(this.#process.stderr).on("line", onOutput);
