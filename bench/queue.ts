@@ -27,20 +27,23 @@ export async function queueSpeed(workspace: Workspace): Promise<void> {
     "2 workers, 1 thread each",
   ];
   const row = startTable("The queue (documents a second)", columns);
-  for (const [label, documents, count] of [
-    ["sentences", sentencesOf(articles), 100_000],
-    ["articles", articles, 10_000],
+  for (const [kind, documents, count, profile] of [
+    ["sentences", sentencesOf(articles), 100_000, "fast"],
+    ["articles", articles, 10_000, "fast"],
+    ["articles", articles, 1500, "balanced"],
   ] as const) {
-    const input = writeInput(workspace, cycled(documents, count));
+    const args = [writeInput(workspace, cycled(documents, count)), "--profile", profile];
+    const label = `${kind}, \`${profile}\``;
     const link = async (threads: number): Promise<number> =>
       count /
-      (await timed(() => sixhop(["link", input, ...FAST, "--kb", kb, "--threads", String(threads), "-o", linked])))
-        .seconds;
+      (await timed(() => sixhop(["link", ...args, "--kb", kb, "--threads", String(threads), "-o", linked]))).seconds;
     const queue = async (...threads: number[]): Promise<number> => {
-      const { seconds } = await queued(workspace, kb, [input, ...FAST, "-o", collected], threads);
+      const { seconds } = await queued(workspace, kb, [...args, "-o", collected], threads);
       check(readFileSync(collected).equals(readFileSync(linked)), "the queue's results equal link's");
       return count / seconds;
     };
+    // Fills the vector cache.
+    if (profile === "balanced") await link(2);
     const rates = [await link(1), await link(2), await queue(1), await queue(2), await queue(1, 1)];
     row(`${count.toLocaleString("en-US")} ${label}`, ...rates.map(figure));
     check(rates[2] >= 0.8 * rates[0] && rates[3] >= 0.8 * rates[1], `the queue keeps 0.8 of link's speed on ${label}`);
