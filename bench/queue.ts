@@ -11,8 +11,6 @@ import { CLI, check, figure, sixhop, startTable, timed } from "./report.ts";
 import { cycled, sentencesOf, writeInput } from "./texts.ts";
 import type { Workspace } from "./workspace.ts";
 
-const FAST = ["--profile", "fast"];
-
 /** The queue against `link`, two workers against one, and memory as a run grows. */
 export async function queueSpeed(workspace: Workspace): Promise<void> {
   const kb = await workspace.kb("open");
