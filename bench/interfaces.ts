@@ -14,6 +14,8 @@ import type { Workspace } from "./workspace.ts";
 const SECONDS = Number(process.env.SIXHOP_BENCH_SECONDS ?? 3);
 const ARTICLE_LENGTH = 1300;
 
+type Work = [label: string, documents: Document[]];
+
 interface Setting {
   label: string;
   kb: string;
@@ -56,7 +58,7 @@ async function affordable({ kb, sentences }: Setting, profile: Profile): Promise
   return (length * SECONDS) / seconds;
 }
 
-function worksOf({ sentences }: Setting, length: number): [label: string, documents: Document[]][] {
+function worksOf({ sentences }: Setting, length: number): Work[] {
   const articles = Math.min(10_000, Math.ceil(length / ARTICLE_LENGTH));
   const texts = Math.min(100_000, Math.ceil((length * sentences.length) / lengthOf(sentences)));
   const [long] = joinedTo(sentences, Math.min(1_000_000, Math.ceil(length)), 1);
@@ -88,16 +90,30 @@ async function secondsOf(workspace: Workspace, kb: string, profile: Profile, doc
   return [library.seconds, await command(), (await queued(workspace, kb, args, [2])).seconds, http.seconds, cold];
 }
 
-/** Every profile through every interface, on raw text. */
-export async function interfaces(workspace: Workspace): Promise<void> {
+async function timeWorks(
+  workspace: Workspace,
+  worksFor: (setting: Setting, profile: Profile) => Promise<Work[]>,
+): Promise<void> {
   for await (const setting of settingsOf(workspace)) {
     const columns = ["profile", "work", "library", "command", "queue", "HTTP", "command, no cached vectors"];
     const row = startTable(`${setting.label} (seconds)`, columns);
     for (const profile of setting.profiles) {
-      for (const [label, documents] of worksOf(setting, await affordable(setting, profile))) {
+      for (const [label, documents] of await worksFor(setting, profile)) {
         const seconds = await secondsOf(workspace, setting.kb, profile, documents);
         row(`\`${profile}\``, label, ...seconds.map((own) => (own ? figure(own) : "")));
       }
     }
   }
 }
+
+/** Every profile through every interface, on raw text. */
+export const interfaces = (workspace: Workspace): Promise<void> =>
+  timeWorks(workspace, async (setting, profile) => worksOf(setting, await affordable(setting, profile)));
+
+/** `fast` on the most sentences and the longest text. */
+export const largeInterfaces = (workspace: Workspace): Promise<void> =>
+  timeWorks(workspace, async (setting, profile) => {
+    if (profile !== "fast") return [];
+    const [, sentences, , text] = worksOf(setting, Infinity);
+    return [sentences, text];
+  });

@@ -7,7 +7,7 @@ import { chineseSuites } from "./chinese.ts";
 import { clients } from "./clients.ts";
 import { crossSuites } from "./cross.ts";
 import { importGrowth, importSpeed, updateSpeed, wikitextSpeed } from "./import.ts";
-import { interfaces } from "./interfaces.ts";
+import { interfaces, largeInterfaces } from "./interfaces.ts";
 import { kernel } from "./kernel.ts";
 import { largeRoundTrip, neo4jPaths, pushSpeed } from "./neo4j.ts";
 import { peers } from "./peers.ts";
@@ -35,6 +35,7 @@ const SUITES: Record<string, (workspace: Workspace) => Promise<void>> = {
   peers,
   kernel,
   interfaces,
+  "interfaces-large": largeInterfaces,
   scaling,
   serve: serveSpeed,
   overload,
